@@ -1,0 +1,1 @@
+"""The app shell, shared widgets and charts, and the command line."""

@@ -1,0 +1,1 @@
+"""Firebase, export files and the simulated rig, each turned into the same plain records."""

@@ -1,0 +1,1 @@
+"""The domain: store, recorder, climate, alerts, review and settings."""

@@ -1,0 +1,1 @@
+"""Builds and evaluates the model from a folder of photos."""
