@@ -1,0 +1,148 @@
+"""A live Realtime Database and its Storage bucket, read through firebase-admin. Nothing here writes."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import quote
+from uuid import uuid4
+
+import firebase_admin
+from firebase_admin import db, exceptions
+from google.auth.credentials import AnonymousCredentials
+from google.auth.exceptions import GoogleAuthError, TransportError
+
+from data_sources.keys import children
+from data_sources.source import MAX_PHOTO_BYTES, PhotoUnavailableError, SourceError
+
+TIMEOUT_SECONDS = 10
+
+# The client sends its access token to whatever host it is given.
+_HOSTED = re.compile(
+    r"(https://[a-z0-9-]+\.(?:firebaseio\.com|[a-z0-9-]+\.firebasedatabase\.app))(?:[/?].*)?", re.I
+)
+_EMULATOR = re.compile(r"(http://(?:127\.0\.0\.1|localhost|\[::1\]):\d{1,5})/?(\?ns=[\w-]+)")
+_BUCKET = re.compile(r"(?:gs://)?([a-z0-9][a-z0-9._-]*[a-z0-9])/?")
+
+UNREACHABLE = "Firebase is not answering; check this machine's internet connection."
+REFUSED = (
+    "Firebase refused access; run `leafwatch connect` with --credentials and a current service account key "
+    "of this project."
+)
+
+
+def database_url(url: str) -> str:
+    """The address in its plain form. Raises SourceError for anything but Firebase or a local emulator."""
+    if hosted := _HOSTED.fullmatch(url.strip()):
+        return hosted[1].lower()
+    if emulator := _EMULATOR.fullmatch(url.strip()):
+        return emulator[1] + emulator[2]
+    raise SourceError(
+        "That is not a Realtime Database address; copy the one above the data in the Firebase console, "
+        "such as https://NAME.firebaseio.com or https://NAME.REGION.firebasedatabase.app."
+    )
+
+
+def bucket_name(bucket: str) -> str:
+    if found := _BUCKET.fullmatch(bucket.strip()):
+        return found[1]
+    raise SourceError(
+        "That is not a bucket's name; copy the one under Storage, such as NAME.firebasestorage.app."
+    )
+
+
+@contextmanager
+def firebase_app(url: str, key: Any | None) -> Iterator[Any]:
+    """An app with a name of its own, so that any number can come and go in one process."""
+    options = {"databaseURL": database_url(url), "httpTimeout": TIMEOUT_SECONDS}
+    if key is None:
+        # Given no credential or project, the client would go looking for this machine's own.
+        key, options["projectId"] = AnonymousCredentials(), "public"  # type: ignore[no-untyped-call]
+    app = firebase_admin.initialize_app(key, options, name=f"leafwatch-{uuid4()}")
+    try:
+        yield app
+    finally:
+        firebase_admin.delete_app(app)
+
+
+class FirebaseTree:
+    def __init__(self, app: Any) -> None:
+        self._app = app
+
+    def get(self, path: str) -> Any:
+        return self._read(path, lambda node: node)
+
+    def first(self, path: str, count: int, start_at: str | None = None) -> dict[str, Any]:
+        def narrow(node: Any) -> Any:
+            query = node.order_by_key().limit_to_first(count)
+            # The client does not escape a query's values.
+            return query if start_at is None else query.start_at(quote(start_at))
+
+        return children(self._read(path, narrow))
+
+    def last(self, path: str, count: int, end_at: str) -> dict[str, Any]:
+        return children(
+            self._read(path, lambda node: node.order_by_key().end_at(quote(end_at)).limit_to_last(count))
+        )
+
+    def _read(self, path: str, narrow: Callable[[Any], Any]) -> Any:
+        try:
+            return narrow(db.reference(path, app=self._app)).get()
+        except (exceptions.FirebaseError, GoogleAuthError, ValueError, RecursionError) as error:
+            raise SourceError(_explain(error)) from None
+
+
+class BucketPhotos:
+    def __init__(self, app: Any, bucket: str) -> None:
+        from firebase_admin import storage
+
+        self._bucket = storage.bucket(bucket_name(bucket), app=app)
+
+    def fetch(self, name: str) -> bytes:
+        from google.api_core.exceptions import BadRequest, GoogleAPIError, NotFound
+        from google.cloud.storage.exceptions import DataCorruption, InvalidResponse
+
+        try:
+            blob = self._bucket.get_blob(name, timeout=TIMEOUT_SECONDS, retry=None)
+            if blob is None:
+                raise PhotoUnavailableError(self._absent())
+            if blob.size > MAX_PHOTO_BYTES:
+                raise PhotoUnavailableError(f"The photo is over {MAX_PHOTO_BYTES // 10**6} MB.")
+            # A blob that has been looked up downloads from a link in the reply; a fresh one does not.
+            return bytes(self._bucket.blob(name).download_as_bytes(timeout=TIMEOUT_SECONDS, retry=None))
+        except (NotFound, BadRequest, DataCorruption, ValueError):
+            raise PhotoUnavailableError(self._absent()) from None
+        except (GoogleAPIError, GoogleAuthError, InvalidResponse, OSError) as error:
+            if getattr(error, "code", None) in (401, 402, 403):
+                raise SourceError(
+                    "Cloud Storage refused access, as it does on Firebase's free plan; upgrade the project and use "
+                    "its key, or read the frames from a folder with `leafwatch connect --photos`."
+                ) from None
+            raise SourceError(
+                "Cloud Storage is not answering; check this machine's internet connection."
+            ) from None
+
+    def _absent(self) -> str:
+        return f"The photo is not in the bucket {self._bucket.name}; if none ever is, check that name."
+
+
+def _explain(error: Exception) -> str:
+    """In our own words: the library's can hold addresses, tokens and whole pages of HTML."""
+    match error:
+        case exceptions.UnavailableError() | exceptions.DeadlineExceededError() | TransportError():
+            return UNREACHABLE
+        case exceptions.UnauthenticatedError() | exceptions.PermissionDeniedError() | GoogleAuthError():
+            return REFUSED
+        case exceptions.NotFoundError():
+            return "Firebase has no database at that address; copy it, region included, from the Firebase console."
+        case exceptions.FirebaseError() if error.http_response is None:
+            return UNREACHABLE
+        case exceptions.FirebaseError() if error.http_response.status_code in (402, 423, 429):
+            return (
+                "Firebase has locked the database or its quota is used up; see Usage in the Firebase console."
+            )
+        case exceptions.FirebaseError():
+            return (
+                f"Firebase failed with error {error.http_response.status_code}; try again in a few minutes."
+            )
+    return "The reply was not a database's; check the address, and whether this network needs a sign-in."

@@ -1,0 +1,47 @@
+"""What the recorder needs from a place that a rig writes to."""
+
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from data_sources.layout import PLANTESA, Layout
+
+MAX_PHOTO_BYTES = 30_000_000
+
+
+class SourceError(Exception):
+    """A source cannot be read. The message is one sentence with cause and remedy, and holds no secret."""
+
+
+class PhotoUnavailableError(Exception):
+    """One photo cannot be had just now, though the place that holds the photos works."""
+
+
+class Tree(Protocol):
+    """A Realtime Database, or anything shaped like one. Paths look like `a/b`. Raises SourceError."""
+
+    def get(self, path: str) -> Any:
+        """The value at `path`, or None."""
+
+    def first(self, path: str, count: int, start_at: str | None = None) -> dict[str, Any]:
+        """The first `count` children in key order, from `start_at` inclusive."""
+
+    def last(self, path: str, count: int, end_at: str) -> dict[str, Any]:
+        """The last `count` children in key order, up to `end_at` inclusive."""
+
+
+class PhotoSource(Protocol):
+    def fetch(self, name: str) -> bytes:
+        """The file called, say, `photos/photo_2025-06-20_14-30.jpg`.
+
+        Raises PhotoUnavailableError for this photo alone, and SourceError when none can be had.
+        """
+
+
+@dataclass(frozen=True)
+class Source:
+    """One rig's database and photos. The store remembers under `name` how far it has read."""
+
+    name: str
+    tree: Tree
+    photos: PhotoSource | None = None
+    layout: Layout = field(default=PLANTESA)

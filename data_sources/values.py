@@ -1,0 +1,36 @@
+"""Numbers, switches and text, as rigs write them."""
+
+import math
+import re
+from typing import Any
+
+MAX_TEXT = 200
+_SWITCH_WORDS = {"on": True, "true": True, "1": True, "off": False, "false": False, "0": False}
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+# Neither database can store these.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def as_number(value: Any) -> float | None:
+    """A finite number, or None."""
+    kind = type(value)
+    if kind is float:
+        return float(value) if math.isfinite(value) else None
+    if kind is int:
+        return float(value) if abs(value) < 1e300 else None
+    if kind is str and len(value) <= MAX_TEXT and _NUMBER.fullmatch(value.strip()):
+        return as_number(float(value.strip()))
+    return None
+
+
+def as_switch(value: Any) -> bool | None:
+    if isinstance(value, dict):
+        value = value.get("on")
+    return _SWITCH_WORDS.get(str(value).strip().lower())
+
+
+def as_text(value: Any, limit: int = MAX_TEXT) -> str | None:
+    """Short text that can be stored, or None for anything empty or nested."""
+    if not isinstance(value, str | int | float):
+        return None
+    return _UNSTORABLE.sub("\ufffd", str(value)[:limit]) or None

@@ -1,0 +1,103 @@
+"""Turns the settings into a live source, and records from it for as long as Leafwatch runs."""
+
+import logging
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from data_sources.folder import FolderPhotos
+from data_sources.source import PhotoSource, Source, SourceError
+from greenhouse.errors import LeafwatchError
+from greenhouse.health import report, source_health
+from greenhouse.photo_fetching import retry_recent
+from greenhouse.recorder import Recorder, keep_stepping
+from greenhouse.settings import Firebase, Settings, load_settings
+from greenhouse.store import Store
+from greenhouse.times import to_seconds, utc_now
+
+# The `[firebase]` table of Streamlit's secrets: a key file's fields, or its text as `credentials`,
+# and optionally `url` and `bucket`.
+Secrets = Mapping[str, Any]
+
+logger = logging.getLogger(__name__)
+
+
+def configured_firebase(settings: Settings, secrets: Secrets | None = None) -> Firebase | None:
+    """The database to record from. The settings file outranks the secrets."""
+    if settings.firebase is None and secrets and secrets.get("url"):
+        return Firebase(url=str(secrets["url"]), bucket=str(secrets.get("bucket", "")) or None)
+    return settings.firebase
+
+
+@contextmanager
+def open_source(settings: Settings, secrets: Secrets | None = None) -> Iterator[Source]:
+    """Makes no request. Raises SourceError for a bad address or key."""
+    firebase = configured_firebase(settings, secrets)
+    if firebase is None:
+        raise LeafwatchError("No rig is connected; run `leafwatch connect URL` first.")
+
+    from data_sources.credentials import load_key
+    from data_sources.firebase import BucketPhotos, FirebaseTree, database_url, firebase_app
+
+    key: Any = firebase.credentials
+    if key is None and secrets:
+        key = secrets if "private_key" in secrets else secrets.get("credentials")
+    with firebase_app(firebase.url, load_key(key) if key else None) as app:
+        photos: PhotoSource | None = None
+        if settings.photo_folder:
+            photos = FolderPhotos(settings.photo_folder.expanduser())
+        elif firebase.bucket:
+            photos = BucketPhotos(app, firebase.bucket)
+        yield Source(database_url(firebase.url), FirebaseTree(app), photos)
+
+
+def record_until(stop: threading.Event, store: Store, home: Path, secrets: Secrets | None = None) -> None:
+    """Records whatever the settings in `home` name, following them as they change. Never raises."""
+    with ExitStack() as connection:
+        keep_stepping(_Follower(store, home, secrets, connection).step, stop)
+
+
+class _Follower:
+    """Holds one recorder, and replaces it when the settings change."""
+
+    def __init__(self, store: Store, home: Path, secrets: Secrets | None, connection: ExitStack) -> None:
+        self._store = store
+        self._home = home
+        self._secrets = secrets
+        self._connection = connection
+        self._settings: Settings | None = None
+        self._recorder: Recorder | None = None
+        self._logged: str | None = None
+
+    def step(self) -> bool:
+        try:
+            settings = load_settings(self._home)
+        except LeafwatchError as error:
+            # A slip while editing the file must not leave a hole in the history.
+            self._log(str(error))
+            return self._recorder.step() if self._recorder else False
+        if settings != self._settings:
+            self._reconnect(settings)
+        more = self._recorder.step() if self._recorder else False
+        self._log(source_health(self._store).problem)
+        return more
+
+    def _reconnect(self, settings: Settings) -> None:
+        self._connection.close()
+        self._recorder = self._settings = None
+        if configured_firebase(settings, self._secrets):
+            try:
+                source = self._connection.enter_context(open_source(settings, self._secrets))
+            except SourceError as error:
+                report(self._store, "settings", last_attempt=to_seconds(utc_now()) - 1, problem=str(error))
+                return
+            retry_recent(self._store)
+            self._recorder = Recorder(self._store, source, settings)
+        self._settings = settings
+
+    def _log(self, problem: str | None) -> None:
+        if problem != self._logged:
+            logger.warning("%s", problem or "Recording again.")
+        self._logged = problem

@@ -1,0 +1,107 @@
+"""The devices in the store, and the latest from each of their sensors."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import groupby
+from typing import Any
+
+import sqlalchemy as sa
+
+from greenhouse.sensors import SENSORS, Sensor, sensor_for
+from greenhouse.settings import Settings
+from greenhouse.store import Store, schema
+from greenhouse.times import from_seconds, optional_time
+
+# A reading speaks for this many logging intervals. After that the value is unknown.
+INTERVALS_HELD = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Channel:
+    """One sensor or relay of one device."""
+
+    id: int
+    sensor: Sensor
+    # The latest good reading and its time. None if the probe has never worked.
+    value: float | None
+    time: datetime | None
+    # The first and the latest report, good or not.
+    first_report: datetime
+    last_report: datetime
+    hold: timedelta
+
+    @property
+    def faulty(self) -> bool:
+        """Whether the latest report was a fault."""
+        return self.time != self.last_report
+
+    def age(self, now: datetime) -> timedelta | None:
+        return None if self.time is None else max(now - self.time, timedelta())
+
+    def stale(self, now: datetime) -> bool:
+        """Whether `value` is too old to stand for the present."""
+        return self.time is None or now - self.time > self.hold
+
+
+@dataclass(frozen=True, kw_only=True)
+class Device:
+    key: str
+    name: str
+    # By sensor key, in the order of the sensor table.
+    channels: dict[str, Channel]
+
+    @property
+    def first_seen(self) -> datetime:
+        return min(channel.first_report for channel in self.channels.values())
+
+    @property
+    def last_seen(self) -> datetime:
+        return max(channel.last_report for channel in self.channels.values())
+
+    @property
+    def sensors(self) -> list[Channel]:
+        return [channel for channel in self.channels.values() if channel.sensor.kind == "sensor"]
+
+    @property
+    def relays(self) -> list[Channel]:
+        return [channel for channel in self.channels.values() if channel.sensor.kind == "relay"]
+
+
+def list_devices(store: Store, settings: Settings) -> list[Device]:
+    """Every device that has a reading, the most recently heard first."""
+    query = (
+        sa.select(schema.series, schema.devices.c.interval_seconds)
+        .join_from(schema.series, schema.devices)
+        .where(schema.series.c.last_time.is_not(None))
+        .order_by(schema.devices.c.id)
+    )
+    with store.read() as connection:
+        groups = [
+            (key, list(rows)) for key, rows in groupby(connection.execute(query), lambda row: row.device)
+        ]
+    rank = {key: place for place, key in enumerate(SENSORS)}
+    devices = []
+    for number, (key, rows) in enumerate(groups, 1):
+        rows.sort(key=lambda row: (rank.get(row.sensor, len(rank)), row.sensor))
+        name = settings.device_names.get(key, f"Rig {number}" if len(groups) > 1 else "Greenhouse rig")
+        devices.append(Device(key=key, name=name, channels={row.sensor: _channel(row) for row in rows}))
+    return sorted(devices, key=lambda device: device.last_seen, reverse=True)
+
+
+def has_data(store: Store) -> bool:
+    """Whether anything from a rig has been recorded or imported."""
+    frames = sa.exists().where(schema.pictures.c.kind == "frame")
+    with store.read() as connection:
+        return bool(connection.scalar(sa.select(sa.exists().select_from(schema.samples) | frames)))
+
+
+def _channel(row: Any) -> Channel:
+    return Channel(
+        id=row.id,
+        sensor=sensor_for(row.sensor, row.kind),
+        value=row.good_value,
+        time=optional_time(row.good_time),
+        first_report=from_seconds(row.first_time),
+        last_report=from_seconds(row.last_time),
+        hold=timedelta(seconds=INTERVALS_HELD * row.interval_seconds),
+    )

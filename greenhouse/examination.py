@@ -1,0 +1,44 @@
+"""Diagnoses a photo with this greenhouse's model, and stores what was found."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import sqlalchemy as sa
+from PIL.Image import Image
+
+from greenhouse import photos
+from greenhouse.models import head_for, policy_for
+from greenhouse.store import Store
+from greenhouse.store.schema import diagnoses, observations, pictures
+from greenhouse.store.statements import upsert
+from inference import Diagnosis, Observation, judge, observe, open_photo
+
+
+@dataclass(frozen=True)
+class Examination:
+    jpeg: bytes
+    observation: Observation
+    diagnosis: Diagnosis
+
+
+def examine(store: Store, photo: Path | bytes | Image, crop: str) -> Examination:
+    """The slow part, done outside any transaction. Raises UnreadablePhotoError."""
+    upright = open_photo(photo)
+    observation = observe(upright)
+    diagnosis = judge(observation, head_for(store, crop), policy_for(store, crop))
+    return Examination(photos.encode(upright), observation, diagnosis)
+
+
+def attach(connection: sa.Connection, picture_id: int, examination: Examination) -> None:
+    digest = photos.keep(connection, examination.jpeg)
+    connection.execute(pictures.update().where(pictures.c.id == picture_id).values(photo=digest))
+    observation = examination.observation
+    upsert(
+        connection,
+        diagnoses,
+        picture_id=picture_id,
+        measurable=bool(observation.measurable),
+        too_dark=bool(observation.too_dark),
+        **{name: value for name, value in asdict(examination.diagnosis).items() if name in diagnoses.c},
+    )
+    upsert(connection, observations, picture_id=picture_id, data=observation.to_bytes())

@@ -1,0 +1,92 @@
+"""How recording is going: what pages need to explain old data or missing photos."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from greenhouse.store import Store
+from greenhouse.store.schema import notices, photo_retries, pictures, samples, sources
+from greenhouse.store.statements import upsert
+from greenhouse.times import from_seconds, optional_time
+
+# This many equal brown percentages in a row are one photo analysed again and again.
+REPEATS = 4
+RIG_REPEATS = (
+    "The rig keeps reporting exactly the same brown percentage, so its script is probably analysing one old "
+    "photo; go by Leafwatch's own figures, and point the script at the frame that it has just taken."
+)
+
+
+@dataclass(frozen=True)
+class RigFigure:
+    time: datetime
+    value: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Health:
+    # None if no recorder has ever run.
+    last_attempt: datetime | None
+    last_success: datetime | None
+    # Each is a sentence with the cause and the remedy, or None if all is well.
+    problem: str | None
+    photo_problem: str | None
+    rig_repeats: str | None
+    next_photo_due: datetime | None
+    undated_samples: int
+    # The rig's own "water_percent" and "seconds_until_empty", which are often long out of date.
+    rig_figures: dict[str, RigFigure]
+
+
+def report(store: Store, source: str, **state: Any) -> None:
+    """Sets these columns of the source's row."""
+    with store.write() as connection:
+        upsert(connection, sources, name=source, **state)
+
+
+def source_health(store: Store) -> Health:
+    """Of the source that was polled last."""
+    polled = (
+        sa.select(sources).where(sources.c.last_attempt.is_not(None)).order_by(sources.c.last_attempt.desc())
+    )
+    with store.read() as connection:
+        source: Any = connection.execute(polled).mappings().first() or {}
+        figures = {row.name: row for row in connection.execute(sa.select(notices))}
+        next_photo = figures.pop("next_photo", None)
+        undated = sa.select(sa.func.count()).select_from(samples).where(samples.c.time.is_(None))
+        return Health(
+            last_attempt=optional_time(source.get("last_attempt")),
+            last_success=optional_time(source.get("last_success")),
+            problem=source.get("problem") or source.get("list_problem"),
+            photo_problem=source.get("photo_problem") or _missing_photos(connection, polled=bool(source)),
+            rig_repeats=RIG_REPEATS if _repeats(connection) else None,
+            next_photo_due=from_seconds(next_photo.time + int(next_photo.value)) if next_photo else None,
+            undated_samples=connection.execute(undated).scalar_one(),
+            rig_figures={name: RigFigure(from_seconds(row.time), row.value) for name, row in figures.items()},
+        )
+
+
+def _newest_frames(*columns: Any) -> Any:
+    return sa.select(*columns).where(pictures.c.kind == "frame").order_by(pictures.c.time.desc())
+
+
+def _missing_photos(connection: sa.Connection, *, polled: bool) -> str | None:
+    retried = (photo_retries.c.picture_id == pictures.c.id) & (photo_retries.c.role == "photo")
+    query = _newest_frames(pictures.c.photo, photo_retries.c.problem).outerjoin(photo_retries, retried)
+    newest = connection.execute(query.limit(1)).first()
+    if newest is None or newest.photo:
+        return None
+    if not polled:
+        return "An export holds no photos; add them with `leafwatch import FILE --photos FOLDER`."
+    return (
+        f"The latest frame is missing and will be tried again. {newest.problem}" if newest.problem else None
+    )
+
+
+def _repeats(connection: sa.Connection) -> bool:
+    percent = pictures.c.rig_brown_percent
+    latest = connection.scalars(_newest_frames(percent).where(percent.is_not(None)).limit(REPEATS)).all()
+    # A clean plant really does give zero every time.
+    return len(latest) == REPEATS and len(set(latest)) == 1 and latest[0] != 0

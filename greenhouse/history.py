@@ -1,0 +1,127 @@
+"""A channel's past over any range, at a cost that does not grow with the range. Ranges are inclusive."""
+
+import math
+from dataclasses import dataclass
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from greenhouse.devices import Channel
+from greenhouse.rollups import WIDTHS, Bucket, good_readings, merge, stored_buckets, summarise, widen
+from greenhouse.store import Store
+from greenhouse.times import from_seconds, to_seconds
+
+MAX_POINTS = 2000
+# A bucket draws its low, its high and perhaps a break.
+POINTS_A_BUCKET = 3
+
+
+@dataclass(frozen=True)
+class Line:
+    """Points in time order. A value of None breaks the line at a gap."""
+
+    times: list[datetime]
+    values: list[float | None]
+
+
+@dataclass(frozen=True)
+class Summary:
+    low: float
+    mean: float
+    high: float
+    count: int
+
+
+@dataclass(frozen=True)
+class Span:
+    """A time in which a relay's state is known. Over long ranges, `on` means on at least once."""
+
+    start: datetime
+    end: datetime
+    on: bool
+
+
+def line(
+    store: Store, channel: Channel, start: datetime, end: datetime, max_points: int = MAX_POINTS
+) -> Line:
+    """Real readings only. Where there are too many, each stretch keeps its lowest and its highest."""
+    buckets, width = _buckets(store, channel, start, end, max_points)
+    # A gap narrower than a bucket is too small to see.
+    longest_step = max(channel.hold.total_seconds(), width)
+    points: list[tuple[int, float | None]] = []
+    previous = None
+    for bucket in buckets:
+        if previous and bucket.first_time - previous.last_time > longest_step:
+            points.append((previous.last_time + 1, None))
+        points += sorted({(bucket.low_time, bucket.low), (bucket.high_time, bucket.high)})
+        previous = bucket
+    return Line([from_seconds(time) for time, _ in points], [value for _, value in points])
+
+
+def summary(store: Store, channel: Channel, start: datetime, end: datetime) -> Summary | None:
+    """Exact figures over the good readings, each counted once. None if there are none."""
+    with store.read() as connection:
+        buckets = _covering(connection, channel.id, to_seconds(start), to_seconds(end), WIDTHS[-1])
+    if not buckets:
+        return None
+    whole = merge(buckets)
+    return Summary(whole.low, whole.total / whole.size, whole.high, whole.size)
+
+
+def relay_spans(store: Store, channel: Channel, start: datetime, end: datetime) -> list[Span]:
+    """When a relay was on and when off. Time that no span covers is unknown."""
+    buckets, width = _buckets(store, channel, start, end, MAX_POINTS)
+    hold = int(channel.hold.total_seconds())
+    runs: list[tuple[int, int, bool]] = []
+    for index, bucket in enumerate(buckets):
+        following = buckets[index + 1].first_time if index + 1 < len(buckets) else None
+        if following is not None and following - bucket.last_time <= max(hold, width):
+            until = following
+        else:
+            until = min(bucket.last_time + hold, to_seconds(end))
+        on = bucket.high > 0
+        if runs and runs[-1][1:] == (bucket.first_time, on):
+            runs[-1] = (runs[-1][0], until, on)
+        else:
+            runs.append((bucket.first_time, until, on))
+    return [Span(from_seconds(since), from_seconds(until), on) for since, until, on in runs]
+
+
+def readings_between(
+    store: Store, channel: Channel, start: datetime, end: datetime
+) -> list[tuple[datetime, float]]:
+    """Every good reading, unthinned."""
+    with store.read() as connection:
+        points = good_readings(connection, channel.id, to_seconds(start), to_seconds(end))
+    return [(from_seconds(time), value) for time, value in points]
+
+
+def _buckets(
+    store: Store, channel: Channel, start: datetime, end: datetime, max_points: int
+) -> tuple[list[Bucket], int]:
+    """The range in buckets that draw at most `max_points`, and their width in seconds."""
+    first = to_seconds(max(start, channel.first_report))
+    last = to_seconds(min(end, channel.last_report))
+    width = max(1, math.ceil((last - first) / max(1, max_points // POINTS_A_BUCKET - 1)))
+    # A stored summary up to three times too coarse still draws well, and reads far fewer rows.
+    levels = tuple(level for level in WIDTHS if level <= 3 * width)
+    with store.read() as connection:
+        if not levels:
+            points = good_readings(connection, channel.id, first, last)
+            if 2 * len(points) <= max_points:
+                width = 1
+            return summarise(points, width), width
+        width = math.ceil(width / levels[-1]) * levels[-1]
+        return widen(_covering(connection, channel.id, first, last, levels[-1]), width), width
+
+
+def _covering(connection: sa.Connection, series_id: int, start: int, end: int, width: int) -> list[Bucket]:
+    """Buckets that hold exactly the readings in the range: whole stored ones, and the ragged ends."""
+    inner_start, inner_end = math.ceil(start / width) * width, (end + 1) // width * width
+    if inner_start >= inner_end:
+        return summarise(good_readings(connection, series_id, start, end), width)
+    return [
+        *summarise(good_readings(connection, series_id, start, inner_start - 1), width),
+        *stored_buckets(connection, series_id, width, inner_start, inner_end - 1),
+        *summarise(good_readings(connection, series_id, inner_end, end), width),
+    ]

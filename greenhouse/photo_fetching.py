@@ -1,0 +1,96 @@
+"""Fetches each frame's photo once, newest first, and comes back later for those that are not there."""
+
+from typing import Any, Literal, NamedTuple
+
+import sqlalchemy as sa
+
+from data_sources.source import PhotoSource, PhotoUnavailableError
+from greenhouse import photos
+from greenhouse.store import Store
+from greenhouse.store.schema import photo_retries, pictures
+from greenhouse.store.statements import upsert
+
+SHORTEST_WAIT = 60
+LONGEST_WAIT = 30 * 86400
+EAGER_ATTEMPTS = 5
+
+Role = Literal["photo", "labelled_photo"]
+
+
+class Wanted(NamedTuple):
+    picture_id: int
+    time: int
+    name: str
+    attempts: int | None
+    role: Role
+
+
+def wanted_photos(store: Store, now: int, limit: int) -> list[Wanted]:
+    """The raw frames that are due, after the newest labelled photo: older ones of those are never shown."""
+    frames = pictures.c.kind == "frame"
+    held = sa.select(pictures.c.time).where(frames, pictures.c.labelled_photo.is_not(None))
+    with store.read() as connection:
+        newest_held = connection.scalar(held.order_by(pictures.c.time.desc()).limit(1)) or 0
+        labelled = _due("labelled_photo", pictures.c.labelled_file, now).where(pictures.c.time > newest_held)
+        return [
+            *(Wanted._make((*row, "labelled_photo")) for row in connection.execute(labelled.limit(1))),
+            *(
+                Wanted._make((*row, "photo"))
+                for row in connection.execute(_due("photo", pictures.c.file, now).limit(limit))
+            ),
+        ]
+
+
+def fetch_photo(store: Store, source: PhotoSource, wanted: Wanted, crop: str, now: int) -> bool:
+    """Whether the photo was stored. Raises SourceError if the source as a whole fails."""
+    # The model loads only once there is a photo to look at.
+    from greenhouse.examination import attach, examine
+    from inference import UnreadablePhotoError, open_photo
+
+    retry = {"picture_id": wanted.picture_id, "role": wanted.role}
+    try:
+        content = source.fetch(wanted.name)
+        examination = examine(store, content, crop) if wanted.role == "photo" else None
+        jpeg = examination.jpeg if examination else photos.encode(open_photo(content))
+    except (PhotoUnavailableError, UnreadablePhotoError) as error:
+        # The older a frame is, the less likely its photo is still to come.
+        due = now + min(max((now - wanted.time) // 2, SHORTEST_WAIT), LONGEST_WAIT)
+        with store.write() as connection:
+            attempts = (wanted.attempts or 0) + 1
+            upsert(connection, photo_retries, **retry, attempts=attempts, due=due, problem=str(error))
+        return False
+    with store.write() as connection:
+        if examination:
+            attach(connection, wanted.picture_id, examination)
+        else:
+            digest = photos.keep(connection, jpeg)
+            connection.execute(
+                pictures.update().where(pictures.c.id == wanted.picture_id).values(labelled_photo=digest)
+            )
+        connection.execute(photo_retries.delete().filter_by(**retry))
+    return True
+
+
+def retry_recent(store: Store) -> None:
+    """Makes the photos that have been missed only a few times due now."""
+    with store.write() as connection:
+        connection.execute(
+            photo_retries.update().where(photo_retries.c.attempts < EAGER_ATTEMPTS).values(due=0)
+        )
+
+
+def forget_misses(store: Store) -> None:
+    """For when the photos are to come from somewhere else."""
+    with store.write() as connection:
+        connection.execute(photo_retries.delete())
+
+
+def _due(role: Role, name: sa.ColumnElement[Any], now: int) -> Any:
+    retried = (photo_retries.c.picture_id == pictures.c.id) & (photo_retries.c.role == role)
+    return (
+        sa.select(pictures.c.id, pictures.c.time, name, photo_retries.c.attempts)
+        .select_from(pictures.outerjoin(photo_retries, retried))
+        .where(pictures.c.kind == "frame", pictures.c[role].is_(None), name.is_not(None))
+        .where(sa.func.coalesce(photo_retries.c.due, 0) <= now)
+        .order_by(pictures.c.time.desc())
+    )

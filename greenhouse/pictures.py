@@ -1,0 +1,163 @@
+"""Reads camera frames and uploads, with their diagnoses."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import PurePosixPath
+from typing import Any, Literal, NamedTuple
+
+import sqlalchemy as sa
+
+from greenhouse.store import Store
+from greenhouse.store.schema import diagnoses, observations, photo_retries, pictures
+from greenhouse.times import from_seconds, to_seconds
+from inference.results import Diagnosis, Guess, Outcome
+
+PictureKind = Literal["frame", "upload"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Picture:
+    id: int
+    kind: PictureKind
+    device: str
+    time: datetime
+    file: str
+    # Hashes for `load_photo`. None until the photo has been fetched.
+    photo: str | None
+    labelled_photo: str | None
+    # Why the last attempt at the photo failed.
+    photo_problem: str | None
+    diagnosis: Diagnosis | None
+    # False for a dark, colourless or leafless picture, which must stay out of trends.
+    measurable: bool
+    too_dark: bool
+    # The rig's own figures, as it wrote them.
+    rig_label: str | None
+    rig_brown_percent: float | None
+    plant: str | None
+    note: str | None
+    drawn: bool
+
+
+class FrameFigures(NamedTuple):
+    """A frame's numbers alone, light enough to load for years. Ours are None until it is diagnosed."""
+
+    id: int
+    time: datetime
+    outcome: Outcome | None
+    label: str | None
+    confidence: float | None
+    lesion_percent: float | None
+    brown_percent: float | None
+    measurable: bool | None
+    too_dark: bool | None
+    rig_label: str | None
+    rig_brown_percent: float | None
+
+
+_PICTURES = sa.select(pictures, diagnoses, photo_retries.c.problem).select_from(
+    pictures.outerjoin(diagnoses).outerjoin(
+        photo_retries, (photo_retries.c.picture_id == pictures.c.id) & (photo_retries.c.role == "photo")
+    )
+)
+
+
+def list_pictures(
+    store: Store,
+    kind: PictureKind | None = None,
+    *,
+    start: datetime | None = None,
+    end: datetime | None = None,
+    outcome: Outcome | None = None,
+    having: Literal["photo", "labelled_photo"] | None = None,
+    limit: int | None = None,
+) -> list[Picture]:
+    """Newest first, from `start` up to but not including `end`."""
+    query = _within(_PICTURES, kind, start, end).order_by(pictures.c.time.desc(), pictures.c.id.desc())
+    if outcome:
+        query = query.where(diagnoses.c.outcome == outcome)
+    if having:
+        query = query.where(pictures.c[having].is_not(None))
+    with store.read() as connection:
+        return [_picture(row) for row in connection.execute(query.limit(limit))]
+
+
+def each_frame(store: Store, start: datetime | None = None, end: datetime | None = None) -> Iterator[Picture]:
+    """Oldest first, without holding them all in memory."""
+    with store.read() as connection:
+        yield from map(
+            _picture, connection.execute(_within(_PICTURES, "frame", start, end).order_by(pictures.c.time))
+        )
+
+
+def get_picture(store: Store, picture_id: int) -> Picture | None:
+    with store.read() as connection:
+        row = connection.execute(_PICTURES.where(pictures.c.id == picture_id)).first()
+    return _picture(row) if row else None
+
+
+def frame_figures(
+    store: Store, start: datetime | None = None, end: datetime | None = None
+) -> list[FrameFigures]:
+    """Oldest first, from `start` up to but not including `end`."""
+    joined = pictures.outerjoin(diagnoses)
+    columns = [(pictures.c if name in pictures.c else diagnoses.c)[name] for name in FrameFigures._fields]
+    query = _within(sa.select(*columns).select_from(joined), "frame", start, end).order_by(pictures.c.time)
+    with store.read() as connection:
+        return [FrameFigures(row[0], from_seconds(row[1]), *row[2:]) for row in connection.execute(query)]
+
+
+def load_observation(store: Store, picture_id: int) -> bytes | None:
+    """For `Observation.from_bytes`."""
+    with store.read() as connection:
+        query = sa.select(observations.c.data).where(observations.c.picture_id == picture_id)
+        data: bytes | None = connection.scalar(query)
+    return data
+
+
+def _within(query: Any, kind: PictureKind | None, start: datetime | None, end: datetime | None) -> Any:
+    if kind:
+        query = query.where(pictures.c.kind == kind)
+    if start:
+        query = query.where(pictures.c.time >= to_seconds(start))
+    if end:
+        query = query.where(pictures.c.time < to_seconds(end))
+    return query
+
+
+def _picture(row: Any) -> Picture:
+    file = PurePosixPath(row.file).name if row.kind == "frame" else row.file
+    return Picture(
+        id=row.id,
+        kind=row.kind,
+        device=row.device,
+        time=from_seconds(row.time),
+        file=file,
+        photo=row.photo,
+        labelled_photo=row.labelled_photo,
+        photo_problem=row.problem,
+        diagnosis=_diagnosis(row, file) if row.outcome else None,
+        measurable=bool(row.measurable),
+        too_dark=bool(row.too_dark),
+        rig_label=row.rig_label,
+        rig_brown_percent=row.rig_brown_percent,
+        plant=row.plant,
+        note=row.note,
+        drawn=row.drawn,
+    )
+
+
+def _diagnosis(row: Any, file: str) -> Diagnosis:
+    return Diagnosis(
+        file=file,
+        outcome=row.outcome,
+        crop=row.crop,
+        label=row.label,
+        confidence=row.confidence,
+        top=tuple(Guess(**guess) for guess in row.top) if row.top else None,
+        lesion_percent=row.lesion_percent,
+        brown_percent=row.brown_percent,
+        reasons=tuple(row.reasons),
+        model=row.model,
+    )

@@ -1,0 +1,178 @@
+"""Copies one source into the store: readings first, then the camera's lists, then photos."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from time import monotonic
+from typing import Any
+
+import sqlalchemy as sa
+
+from data_sources.layout import CameraList
+from data_sources.paging import next_page
+from data_sources.reader import NodeReader
+from data_sources.source import Source, SourceError
+from greenhouse.corrections import follow_settings
+from greenhouse.errors import LeafwatchError
+from greenhouse.frame_intake import add_captures, read_notices
+from greenhouse.health import report
+from greenhouse.photo_fetching import fetch_photo, retry_recent, wanted_photos
+from greenhouse.sample_intake import Origin, Tally, add_samples
+from greenhouse.settings import Settings
+from greenhouse.store import Store
+from greenhouse.store.schema import cursors
+from greenhouse.store.statements import upsert
+from greenhouse.times import to_seconds, utc_now
+
+READINGS_SECONDS = 60
+LISTS_SECONDS = 180
+PHOTOS_SECONDS = 60
+# How long one step may spend on photos before the readings get their turn.
+PHOTO_SLICE_SECONDS = 2
+PHOTO_SLICE = 20
+
+NO_PHOTO_SOURCE = (
+    "No Storage bucket or photo folder is set, so there are no photos; "
+    "name one with `leafwatch connect` and --bucket or --photos."
+)
+
+logger = logging.getLogger(__name__)
+
+
+class Recorder:
+    """Every step can be repeated or interrupted. Failures are kept in the store, where pages find them."""
+
+    def __init__(
+        self, store: Store, source: Source, settings: Settings, clock: Callable[[], datetime] = utc_now
+    ) -> None:
+        self.tally = Tally()
+        self._store = store
+        self._source = source
+        self._crop = settings.crop
+        self._clock = clock
+        self._origin = Origin.of(source.name, source.layout, settings)
+        self._nodes = NodeReader(self._origin.layout)
+        self._last_done: dict[str, int] = {}
+        self._lists_behind: list[CameraList] = []
+        self._reachable = True
+        follow_settings(store, self._origin, self._now())
+
+    def take_snapshots(self, snapshots: Iterable[tuple[datetime, Any]]) -> None:
+        """Records the devices' node (`/SensorsData`) as it stood at each time, oldest first."""
+        samples = [
+            sample for seen, nodes in snapshots for sample in self._nodes.samples(nodes, to_seconds(seen))
+        ]
+        with self._store.write() as connection:
+            add_samples(connection, samples, self._origin, self._now(), self.tally)
+
+    def sync(self, on_step: Callable[[Tally], None] | None = None) -> Tally:
+        """One cycle, to the end of the backlog. Returns what it added."""
+        self.tally = Tally()
+        self._last_done.clear()
+        retry_recent(self._store)
+        while self.step():
+            if on_step:
+                on_step(self.tally)
+        return self.tally
+
+    def run(self, stop: threading.Event) -> None:
+        """Records until told to stop."""
+        keep_stepping(self.step, stop)
+
+    def step(self) -> bool:
+        """Does what is due and a slice of any backlog. Returns whether more is waiting."""
+        if self._due("readings", READINGS_SECONDS):
+            self._reachable = self._poll_readings()
+        if self._reachable:
+            if not self._lists_behind and self._due("lists", LISTS_SECONDS):
+                self._lists_behind = list(self._origin.layout.camera_lists)
+            if self._lists_behind:
+                self._read_lists()
+                return True
+        if self._due("photos", PHOTOS_SECONDS) and self._fetch_photos():
+            del self._last_done["photos"]
+            return True
+        return False
+
+    def _now(self) -> int:
+        return to_seconds(self._clock())
+
+    def _due(self, job: str, every: int) -> bool:
+        now = self._now()
+        # A clock that was set back must not put the job off.
+        if job in self._last_done and 0 <= now - self._last_done[job] < every:
+            return False
+        self._last_done[job] = now
+        return True
+
+    def _report(self, **state: Any) -> None:
+        report(self._store, self._source.name, **state)
+
+    def _poll_readings(self) -> bool:
+        try:
+            nodes = self._source.tree.get(self._origin.layout.devices_path)
+        except SourceError as error:
+            self._report(last_attempt=self._now(), problem=str(error))
+            return False
+        self.take_snapshots([(self._clock(), nodes)])
+        self._report(last_attempt=self._now(), last_success=self._now(), problem=None)
+        return True
+
+    def _read_lists(self) -> None:
+        behind, self._lists_behind = self._lists_behind, []
+        try:
+            self._lists_behind = [camera_list for camera_list in behind if self._read_page(camera_list)]
+            if not self._lists_behind:
+                read_notices(self._store, self._source.tree, self._origin, self._now())
+        except SourceError as error:
+            self._report(list_problem=str(error))
+        else:
+            self._report(list_problem=None)
+
+    def _read_page(self, camera_list: CameraList) -> bool:
+        place = {"source": self._source.name, "path": camera_list.path}
+        with self._store.read() as connection:
+            cursor = connection.scalar(sa.select(cursors.c.key).filter_by(**place))
+        page = next_page(self._source.tree, camera_list.path, cursor, self._now())
+        if page.records:
+            with self._store.write() as connection:
+                add_captures(
+                    connection, page.records.items(), camera_list, self._origin, self._now(), self.tally
+                )
+                upsert(connection, cursors, **place, key=page.cursor)
+        return page.more
+
+    def _fetch_photos(self) -> bool:
+        if self._source.photos is None:
+            self._report(photo_problem=NO_PHOTO_SOURCE)
+            return False
+        wanted = wanted_photos(self._store, self._now(), PHOTO_SLICE)
+        deadline = monotonic() + PHOTO_SLICE_SECONDS
+        try:
+            for photo in wanted:
+                self.tally.photos += fetch_photo(
+                    self._store, self._source.photos, photo, self._crop, self._now()
+                )
+                if monotonic() > deadline:
+                    break
+        except SourceError as error:
+            self._report(photo_problem=str(error))
+            return False
+        self._report(photo_problem=None)
+        return bool(wanted)
+
+
+def keep_stepping(step: Callable[[], bool], stop: threading.Event, idle_seconds: float = 2) -> None:
+    """Repeats a step until told to stop, whatever goes wrong, and rests while there is no backlog."""
+    while not stop.is_set():
+        try:
+            rest = 0 if step() else idle_seconds
+        except LeafwatchError as error:
+            logger.error("%s", error)
+            rest = READINGS_SECONDS
+        except Exception:
+            # History that is not recorded is lost for good, so not even a bug may end the loop.
+            logger.exception("The recorder failed, and will try again.")
+            rest = READINGS_SECONDS
+        stop.wait(rest)

@@ -1,0 +1,148 @@
+"""The one table of sensors. Tiles, charts, alerts, import and export all read it."""
+
+import math
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+Kind = Literal["sensor", "relay"]
+
+
+class Band(NamedTuple):
+    """An inclusive range. None leaves that side open."""
+
+    low: float | None = None
+    high: float | None = None
+
+    def holds(self, value: float, margin: float = 0) -> bool:
+        """Whether the value is inside by at least the margin."""
+        return (self.low is None or value >= self.low + margin) and (
+            self.high is None or value <= self.high - margin
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sensor:
+    key: str
+    name: str
+    kind: Kind = "sensor"
+    unit: str = ""
+    decimals: int = 0
+    aliases: tuple[str, ...] = ()
+    valid: tuple[float, float] = (-math.inf, math.inf)
+    fault_codes: tuple[float, ...] = ()
+    target: Band | None = None
+    # Outside this band the plants are at risk now.
+    safe: Band | None = None
+    # How far back inside its target a value must come to count as recovered.
+    margin: float = 0
+    # A working probe does not give one value for this long. If `stuck_at` is set, only those values count.
+    flat_hours: float | None = None
+    stuck_at: tuple[float, ...] = ()
+    note: str = ""
+
+    def accepts(self, value: float) -> bool:
+        return self.valid[0] <= value <= self.valid[1] and value not in self.fault_codes
+
+    def format(self, value: float) -> str:
+        if self.kind == "relay":
+            return "On" if value else "Off"
+        return f"{value:,.{self.decimals}f} {self.unit}".strip()
+
+
+def _nutrient(key: str, *aliases: str) -> Sensor:
+    # The probe's replies have no checksum, and 65535 is its time-out.
+    return Sensor(key=key, name=key.capitalize(), unit="mg/kg", aliases=aliases, valid=(0, 2999))
+
+
+_SHORT_RUNS = "Runs for 5 seconds at {}, which falls between readings: off does not mean unwatered."
+
+SENSORS = {
+    sensor.key: sensor
+    for sensor in (
+        Sensor(
+            key="temperature",
+            name="Temperature",
+            unit="°C",
+            decimals=1,
+            aliases=("temp",),
+            valid=(-40, 80),
+            target=Band(16, 30),
+            safe=Band(10, 35),
+            margin=1,
+            flat_hours=2,
+        ),
+        Sensor(
+            key="humidity",
+            name="Humidity",
+            unit="%",
+            aliases=("hum",),
+            # A little over 100 is saturation.
+            valid=(0, 105),
+            fault_codes=(0,),
+            target=Band(50, 85),
+            margin=3,
+            flat_hours=2,
+        ),
+        Sensor(
+            key="soil_moisture",
+            name="Soil moisture",
+            unit="%",
+            aliases=("moisture", "soil"),
+            valid=(0, 100),
+            target=Band(20, None),
+            safe=Band(10, None),
+            margin=3,
+            flat_hours=6,
+            stuck_at=(0, 100),
+        ),
+        _nutrient("nitrogen", "natrium"),
+        _nutrient("phosphorus"),
+        _nutrient("potassium", "kalium"),
+        Sensor(
+            key="reservoir_distance",
+            name="Reservoir distance",
+            unit="cm",
+            decimals=1,
+            aliases=("waterlevel",),
+            valid=(0, 500),
+            flat_hours=2,
+            stuck_at=(28,),
+            note="From the sensor to the water's surface.",
+        ),
+        Sensor(
+            key="buffer_tank",
+            name="Buffer tank",
+            unit="%",
+            aliases=("wateranalog",),
+            valid=(0, 100),
+            target=Band(20, None),
+            margin=5,
+            flat_hours=2,
+            stuck_at=(0,),
+        ),
+        Sensor(key="co2", name="CO₂", unit="ppm", valid=(1, 40_000)),
+        Sensor(key="illuminance", name="Light level", unit="lx", aliases=("lux",), valid=(0, 200_000)),
+        Sensor(key="grow_light", name="Grow light", kind="relay", aliases=("light",)),
+        Sensor(key="fan", name="Fan", kind="relay"),
+        Sensor(key="buffer_pump", name="Buffer pump", kind="relay", note="Runs while its tank is under 30%."),
+        Sensor(key="sprinkler_pump", name="Sprinkler", kind="relay", note=_SHORT_RUNS.format("06:00")),
+        Sensor(key="soil_pump", name="Soil pump", kind="relay", note=_SHORT_RUNS.format("06:00 and 16:00")),
+    )
+}
+
+_BY_NAME = {
+    (name, sensor.kind): sensor for sensor in SENSORS.values() for name in (sensor.key, *sensor.aliases)
+}
+
+
+@lru_cache(maxsize=1024)
+def sensor_for(name: str, kind: Kind = "sensor") -> Sensor:
+    """The sensor with this key or alias. Any other name stands for itself."""
+    if known := _BY_NAME.get((name.lower(), kind)):
+        return known
+    # A number called "fan" is not the relay of that name, and must not share its history.
+    key = f"{name}_{kind}" if name in SENSORS else name
+    words = re.sub(r"(?<=[a-z])(?=\d+$)|_", " ", name)
+    return Sensor(key=key, name=words[:1].upper() + words[1:], kind=kind, decimals=2)

@@ -1,0 +1,28 @@
+"""The store counts whole seconds since 1970; everything above it uses aware datetimes."""
+
+from datetime import UTC, datetime, timedelta
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+def to_seconds(time: datetime) -> int:
+    return int(time.timestamp())
+
+
+def from_seconds(seconds: int) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)
+
+
+def optional_time(seconds: int | None) -> datetime | None:
+    return None if seconds is None else from_seconds(seconds)
+
+
+def in_words(duration: timedelta) -> str:
+    """Such as "6 hours": rounded down, in the largest unit that gives two or more."""
+    seconds = duration.total_seconds()
+    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if seconds >= 2 * length:
+            return f"{int(seconds // length)} {unit}"
+    return "1 minute" if seconds >= 60 else "less than a minute"
