@@ -1,0 +1,1 @@
+"""A seeded PLANTESA rig, and the leaves that its camera sees."""
