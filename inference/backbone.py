@@ -1,0 +1,65 @@
+"""The ONNX graph that all crops share, and the gate that tells a plant from anything else."""
+
+import threading
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from inference.packing import unpack
+from inference.pixels import Floats, Pixels
+
+MODEL_FOLDER = Path(__file__).parent / "model"
+GRAPH_FILE = "backbone.onnx"
+GATE_FILE = "gate.npz"
+
+
+class Features(NamedTuple):
+    embedding: Floats
+    mask: Floats  # logits of background, leaf and lesion, shaped (rows, columns, 3)
+    attention: Floats
+
+
+class Gate(NamedTuple):
+    """A linear score on the embedding that is positive for a plant. `model` names the graph it belongs to."""
+
+    model: str
+    weights: Floats
+    bias: float
+
+    def sees_plant(self, embedding: Floats) -> bool:
+        return bool(embedding @ self.weights + self.bias > 0)
+
+
+class Graph:
+    """Safe to share between threads."""
+
+    def __init__(self, file: Path) -> None:
+        import onnxruntime  # slow to import, and most commands never run the model
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        # Spinning threads would starve the ones that decode the next photos.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
+
+    def run(self, pixels: Pixels) -> Features:
+        """One photo at a time: int8 scales depend on the whole batch, so neighbours would alter the answer."""
+        return Features(*self._session.run(None, {"pixels": pixels}))
+
+
+class Backbone(NamedTuple):
+    graph: Graph
+    gate: Gate
+
+
+_loading = threading.Lock()
+
+
+def load_backbone(folder: Path = MODEL_FOLDER) -> Backbone:
+    with _loading:
+        return _load_once(folder)
+
+
+@cache
+def _load_once(folder: Path) -> Backbone:
+    return Backbone(Graph(folder / GRAPH_FILE), Gate(**unpack((folder / GATE_FILE).read_bytes())))

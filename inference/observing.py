@@ -1,0 +1,38 @@
+"""Runs the model on a photo and measures it."""
+
+import cv2
+import numpy as np
+
+from inference.backbone import Backbone, load_backbone
+from inference.brown import brown_percent
+from inference.observation import LESION, Observation
+from inference.photos import PhotoSource, open_photo
+from inference.pixels import scaled_to_fit, squash
+from inference.quality import find_flaws, is_blank
+
+MASK_SIZE = 384
+LEAST_LEAF_SHARE = 0.002
+
+
+def observe(source: PhotoSource, backbone: Backbone | None = None) -> Observation:
+    """The slow part of a diagnosis, and the same for every crop. Raises `UnreadablePhotoError`."""
+    photo = open_photo(source)
+    graph, gate = backbone or load_backbone()
+    pixels = squash(photo)
+    features = graph.run(pixels)
+    mask = cv2.resize(features.mask, scaled_to_fit(photo.size, MASK_SIZE)).argmax(axis=2).astype(np.uint8)
+    leaf_area = int(np.count_nonzero(mask))
+    leaf_share = leaf_area / mask.size
+    has_leaf = gate.sees_plant(features.embedding) and leaf_share >= LEAST_LEAF_SHARE and not is_blank(pixels)
+    flaws = find_flaws(pixels, leaf_share)
+    has_colour = has_leaf and "colourless" not in flaws
+    return Observation(
+        model=gate.model,
+        embedding=features.embedding.astype(np.float16),
+        mask=mask if has_leaf else np.zeros_like(mask),
+        attention=features.attention.astype(np.float16),
+        has_leaf=has_leaf,
+        flaws=flaws,
+        lesion_percent=100 * int(np.count_nonzero(mask == LESION)) / leaf_area if has_colour else None,
+        brown_percent=brown_percent(photo),
+    )
