@@ -43,7 +43,7 @@ class Graph:
         self._session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
 
     def run(self, pixels: Pixels) -> Features:
-        """One photo at a time: int8 scales depend on the whole batch, so neighbours would alter the answer."""
+        """One photo at a time: int8 scales depend on the whole batch, so others would alter the answer."""
         return Features(*self._session.run(None, {"pixels": pixels}))
 
 
@@ -62,4 +62,14 @@ def load_backbone(folder: Path = MODEL_FOLDER) -> Backbone:
 
 @cache
 def _load_once(folder: Path) -> Backbone:
-    return Backbone(Graph(folder / GRAPH_FILE), Gate(**unpack((folder / GATE_FILE).read_bytes())))
+    return Backbone(Graph(folder / GRAPH_FILE), _gate(folder))
+
+
+def _gate(folder: Path) -> Gate:
+    return Gate(**unpack((folder / GATE_FILE).read_bytes()))
+
+
+@cache
+def shipped_model() -> str:
+    """The name of the backbone in this release. Embeddings of two backbones cannot be compared."""
+    return _gate(MODEL_FOLDER).model

@@ -36,7 +36,8 @@ class Head:
     bias: Floats
     samples: NDArray[np.int8]  # training embeddings, for nearness and so that a refit does not forget
     sample_classes: NDArray[np.int16]
-    centre: Floats  # the mean embedding, which nearness is measured around
+    sample_step: float = 1 / 1024  # what one unit of a sample is worth
+    centre: Floats  # the mean embedding, which samples and nearness are measured from
     calibration: tuple[float, ...]  # weights of the top class's log-odds, of nearness and of 1
     least_nearness: float  # below this a photo is unlike anything that the head was fitted to
     lab_only: tuple[str, ...] = ()  # labels seen in lab photos alone
@@ -53,10 +54,13 @@ class Head:
         return scores
 
     def nearness(self, embeddings: NDArray[Any]) -> Floats:
-        """For each embedding, the mean cosine to the most similar photos of this crop that were trained on."""
+        """For each embedding, the mean cosine to the most similar training photos of this crop."""
         cosines = directions(embeddings.astype(np.float32) - self.centre) @ self._known_directions.T
         nearest: Floats = np.sort(cosines, axis=-1)[..., -NEIGHBOURS:].mean(axis=-1)
         return nearest
+
+    def sample_embeddings(self) -> Floats:
+        return self.samples.astype(np.float32) * self.sample_step + self.centre
 
     @cached_property
     def _known_directions(self) -> Floats:
@@ -69,7 +73,7 @@ class Head:
     @classmethod
     def from_bytes(cls, packed: bytes) -> Self:
         saved = unpack(packed)
-        return cls(**saved | {"policy": Policy(**saved["policy"])})
+        return cls(policy=Policy(**saved.pop("policy")), **saved)
 
 
 def directions(vectors: Floats) -> Floats:

@@ -9,16 +9,16 @@ from inference.pixels import Pixels
 
 Flaw = Literal["dark", "colourless", "lamp", "blurred", "far"]
 
-DARK_HIGHLIGHTS = 55  # of 255
+DARK_HIGHLIGHTS = 70  # of 255
 LEAST_COLOUR = 5  # of 255, between a pixel's strongest and weakest channel
-LEAST_GREEN = 0.85  # of the mean of red and blue, in the greenest parts
+LEAST_GREEN = 0.9  # of the mean of red and blue, in the greenest parts
 LEAST_SHARPNESS = 0.035
 LEAST_LEAF_SHARE = 0.025
 LEAST_CONTRAST = 2.0
 
 
 def sharpness(pixels: Pixels) -> float:
-    """The finest detail at the photo's strongest edges, against its contrast: a soft background does no harm."""
+    """Fine detail at the strongest edges, against the contrast, so a soft background does no harm."""
     grey = cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY).astype(np.float32)
     detail = np.abs(grey - cv2.GaussianBlur(grey, (0, 0), 1.0))
     return float(np.percentile(detail, 99.5) / (np.ptp(np.percentile(grey, [1, 99])) + 1))

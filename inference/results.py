@@ -34,7 +34,7 @@ class Diagnosis:
 
 @dataclass(frozen=True)
 class Policy:
-    """The confidence that an answer needs. Saying "healthy" has its own bar, as a missed infection costs more."""
+    """The confidence that an answer needs. "Healthy" has its own bar: a missed infection costs more."""
 
     threshold: float
     healthy_threshold: float

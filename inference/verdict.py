@@ -31,6 +31,12 @@ def evidence(top_chance: NDArray[Any] | float, nearness: NDArray[Any] | float) -
     return np.stack([np.log(chance / (1 - chance)), nearness, np.ones_like(chance)], axis=-1)
 
 
+def calibrated(weighed: NDArray[np.float64], calibration: Sequence[float]) -> NDArray[np.float64]:
+    """The chance that the best guess is right, from its `evidence`."""
+    confidence: NDArray[np.float64] = 1 / (1 + np.exp(-weighed @ np.asarray(calibration)))
+    return confidence
+
+
 def judge(observation: Observation, head: Head, policy: Policy | None = None) -> Diagnosis:
     """The quick part of a diagnosis. `policy` defaults to the head's own."""
     return _judge_together([observation], head, policy or head.policy)
@@ -74,7 +80,7 @@ def _judge_together(observations: Sequence[Observation], head: Head, policy: Pol
     nearness = float(head.nearness(embeddings).mean())
     ranked = sorted((name for name in chances if name not in DECLINED), key=chances.__getitem__, reverse=True)
     label = ranked[0]
-    confidence = float(1 / (1 + np.exp(-evidence(chances[label], nearness) @ head.calibration)))
+    confidence = float(calibrated(evidence(chances[label], nearness), head.calibration))
 
     doubts = [reasons.FLAWS[flaw] for flaw in flaws]
     if chances.get(OTHER_PLANT, 0) >= DECLINE_FROM:

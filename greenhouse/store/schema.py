@@ -31,7 +31,7 @@ samples = sa.Table(
     sa.Column("seen", sa.BigInteger),
     sa.Column("zone", sa.Text, nullable=False),
     # Null for a sample that nothing dates, which is set aside.
-    sa.Column("time", sa.BigInteger),
+    sa.Column("time", sa.BigInteger, index=True),
     sa.Column("fields", sa.Text, nullable=False),
     sa.Index(None, "device", "time"),
 )
@@ -108,6 +108,11 @@ pictures = sa.Table(
     sa.Column("drawn", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.UniqueConstraint("device", "key"),
     sa.Index(None, "kind", "time"),
+    *(
+        sa.Index(f"ix_pictures_with_{role}", "kind", "time", sqlite_where=held, postgresql_where=held)
+        for role in ("photo", "labelled_photo")
+        for held in [sa.text(f"{role} IS NOT NULL")]
+    ),
 )
 
 diagnoses = sa.Table(
@@ -175,4 +180,40 @@ notices = sa.Table(
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("time", sa.BigInteger, nullable=False),
     sa.Column("value", sa.Double, nullable=False),
+)
+
+# Heads fitted here: a user's own crop, or a crop refitted to agronomists' decisions. None is ever deleted.
+heads = sa.Table(
+    "heads",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("crop", sa.Text, nullable=False, index=True),
+    sa.Column("origin", sa.Text, nullable=False),
+    sa.Column("version", sa.Text, nullable=False),
+    # The backbone whose embeddings it reads.
+    sa.Column("model", sa.Text, nullable=False),
+    sa.Column("created", sa.BigInteger, nullable=False),
+    sa.Column("active", sa.Boolean, nullable=False),
+    # How it did when it was fitted, as JSON.
+    sa.Column("report", sa.Text, nullable=False),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+)
+
+# The photos of a user's own crop, as small as the model sees them, so that a new backbone can learn it again.
+crop_examples = sa.Table(
+    "crop_examples",
+    metadata,
+    sa.Column("crop", sa.Text, primary_key=True),
+    sa.Column("file", sa.Text, primary_key=True),
+    sa.Column("label", sa.Text, nullable=False),
+    sa.Column("jpeg", sa.LargeBinary, nullable=False),
+)
+
+# Thresholds that a user chose in place of a head's own.
+policies = sa.Table(
+    "policies",
+    metadata,
+    sa.Column("crop", sa.Text, primary_key=True),
+    sa.Column("threshold", sa.Double, nullable=False),
+    sa.Column("healthy_threshold", sa.Double, nullable=False),
 )

@@ -1,0 +1,107 @@
+"""The head and the thresholds that this greenhouse uses for each crop."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import lru_cache
+from typing import Literal
+from zipfile import BadZipFile
+
+import sqlalchemy as sa
+
+from greenhouse.errors import LeafwatchError
+from greenhouse.store import Store
+from greenhouse.store.schema import heads, policies
+from greenhouse.times import from_seconds, to_seconds, utc_now
+from inference.backbone import shipped_model
+from inference.heads import Head, shipped_crops, shipped_head
+from inference.results import Policy
+
+Origin = Literal["trained", "learned"]
+
+_USABLE = heads.c.model == sa.bindparam("shipped_model", callable_=shipped_model)
+
+
+class UnknownCropError(LeafwatchError):
+    pass
+
+
+@dataclass(frozen=True)
+class StoredHead:
+    id: int
+    origin: Origin
+    version: str
+    created: datetime
+    active: bool
+    report: str
+
+
+def known_crops(store: Store) -> list[str]:
+    """Tomato first, then the others by name."""
+    with store.read() as connection:
+        own = connection.scalars(sa.select(heads.c.crop).where(heads.c.active, _USABLE))
+        return sorted({*shipped_crops(), *own}, key=lambda crop: (crop != "tomato", crop))
+
+
+def head_for(store: Store, crop: str) -> Head:
+    """The head in use: the one fitted here if there is one, or else the shipped one."""
+    with store.read() as connection:
+        in_use = sa.select(heads.c.id).where(heads.c.crop == crop, heads.c.active, _USABLE)
+        head_id = connection.scalar(in_use)
+    if head_id is not None:
+        return load_head(store, head_id)
+    if crop not in shipped_crops():
+        raise UnknownCropError(
+            f"There is no model for the crop {crop!r}; choose {', '.join(known_crops(store))}, "
+            "or add it with `leafwatch train`."
+        )
+    return shipped_head(crop)
+
+
+@lru_cache(maxsize=8)
+def load_head(store: Store, head_id: int) -> Head:
+    with store.read() as connection:
+        row = connection.execute(sa.select(heads.c.crop, heads.c.data).where(heads.c.id == head_id)).one()
+    try:
+        return Head.from_bytes(row.data)
+    except (BadZipFile, ValueError, KeyError, TypeError, EOFError) as error:
+        raise LeafwatchError(f"The stored {row.crop} model is damaged; train or learn it again.") from error
+
+
+def policy_for(store: Store, crop: str) -> Policy:
+    with store.read() as connection:
+        row = connection.execute(policies.select().where(policies.c.crop == crop)).first()
+    return Policy(row.threshold, row.healthy_threshold) if row else head_for(store, crop).policy
+
+
+def stored_heads(store: Store, crop: str) -> list[StoredHead]:
+    """Those that fit the shipped backbone, newest first."""
+    columns = [column for column in heads.c if column.name != "data"]
+    query = sa.select(*columns).where(heads.c.crop == crop, _USABLE).order_by(heads.c.id.desc())
+    with store.read() as connection:
+        return [
+            StoredHead(row.id, row.origin, row.version, from_seconds(row.created), row.active, row.report)
+            for row in connection.execute(query)
+        ]
+
+
+def adopt_head(connection: sa.Connection, head: Head, origin: Origin, report: str) -> None:
+    """Keeps the head as a new version, and puts it to use."""
+    version = f"{origin}-{hashlib.sha256(head.weights.tobytes()).hexdigest()[:6]}"
+    added = heads.insert().values(
+        crop=head.crop,
+        origin=origin,
+        version=version,
+        model=head.model,
+        created=to_seconds(utc_now()),
+        active=False,
+        report=report,
+        data=replace(head, version=version).to_bytes(),
+    )
+    use_head(connection, head.crop, connection.execute(added.returning(heads.c.id)).scalar_one())
+
+
+def use_head(connection: sa.Connection, crop: str, head_id: int | None) -> None:
+    """None goes back to the shipped head."""
+    chosen = sa.false() if head_id is None else heads.c.id == head_id
+    connection.execute(heads.update().where(heads.c.crop == crop).values(active=chosen))
