@@ -29,6 +29,12 @@ REFUSED = (
     "Firebase refused access; run `leafwatch connect` with --credentials and a current service account key "
     "of this project."
 )
+NOT_FOUND = "Firebase has no database at that address; copy it, region included, from the Firebase console."
+OVER_QUOTA = "Firebase has locked the database or its quota is used up; see Usage in the Firebase console."
+STORAGE_REFUSED = (
+    "Cloud Storage refused access, as it does on Firebase's free plan; upgrade the project and use its key, "
+    "or read the frames from a folder with `leafwatch connect --photos`."
+)
 
 
 def database_url(url: str) -> str:
@@ -114,10 +120,7 @@ class BucketPhotos:
             raise PhotoUnavailableError(self._absent()) from None
         except (GoogleAPIError, GoogleAuthError, InvalidResponse, OSError) as error:
             if getattr(error, "code", None) in (401, 402, 403):
-                raise SourceError(
-                    "Cloud Storage refused access, as it does on Firebase's free plan; upgrade the project and use "
-                    "its key, or read the frames from a folder with `leafwatch connect --photos`."
-                ) from None
+                raise SourceError(STORAGE_REFUSED) from None
             raise SourceError(
                 "Cloud Storage is not answering; check this machine's internet connection."
             ) from None
@@ -134,13 +137,11 @@ def _explain(error: Exception) -> str:
         case exceptions.UnauthenticatedError() | exceptions.PermissionDeniedError() | GoogleAuthError():
             return REFUSED
         case exceptions.NotFoundError():
-            return "Firebase has no database at that address; copy it, region included, from the Firebase console."
+            return NOT_FOUND
         case exceptions.FirebaseError() if error.http_response is None:
             return UNREACHABLE
         case exceptions.FirebaseError() if error.http_response.status_code in (402, 423, 429):
-            return (
-                "Firebase has locked the database or its quota is used up; see Usage in the Firebase console."
-            )
+            return OVER_QUOTA
         case exceptions.FirebaseError():
             return (
                 f"Firebase failed with error {error.http_response.status_code}; try again in a few minutes."

@@ -37,6 +37,11 @@ class Layout:
     photo_prefix: str
     photo_file: str
 
+    @property
+    def paths(self) -> list[str]:
+        lists = [each.path for each in self.camera_lists] + [each.path for each in self.notice_lists]
+        return [self.devices_path, *lists]
+
 
 PLANTESA = Layout(
     devices_path="SensorsData",

@@ -5,6 +5,8 @@ import re
 from typing import Any
 
 MAX_TEXT = 200
+# Firebase's own limit.
+MAX_DEPTH = 32
 _SWITCH_WORDS = {"on": True, "true": True, "1": True, "off": False, "false": False, "0": False}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 # Neither database can store these.
@@ -26,7 +28,7 @@ def as_number(value: Any) -> float | None:
 def as_switch(value: Any) -> bool | None:
     if isinstance(value, dict):
         value = value.get("on")
-    return _SWITCH_WORDS.get(str(value).strip().lower())
+    return _SWITCH_WORDS.get((as_text(value) or "").strip().lower())
 
 
 def as_text(value: Any, limit: int = MAX_TEXT) -> str | None:
@@ -34,3 +36,9 @@ def as_text(value: Any, limit: int = MAX_TEXT) -> str | None:
     if not isinstance(value, str | int | float):
         return None
     return _UNSTORABLE.sub("\ufffd", str(value)[:limit]) or None
+
+
+def fits(node: dict[str, Any] | list[Any], depth: int = MAX_DEPTH) -> bool:
+    """Whether a node nests no deeper than this."""
+    values = node.values() if isinstance(node, dict) else node
+    return depth > 0 and all(fits(value, depth - 1) for value in values if type(value) in (dict, list))

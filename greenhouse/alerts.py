@@ -70,8 +70,8 @@ def _flat_line(channel: Channel, recent: list[tuple[datetime, float]]) -> Alert 
         kind="flat_line",
         sensor=sensor.key,
         message=(
-            f"{sensor.name} has read exactly {sensor.format(value)} for at least {in_words(last_time - flat[-1])}; "
-            "the probe may be stuck, so check it by hand."
+            f"{sensor.name} has read exactly {sensor.format(value)} for at least "
+            f"{in_words(last_time - flat[-1])}; the probe may be stuck, so check it by hand."
         ),
         since=flat[-1],
     )
@@ -94,13 +94,13 @@ def _out_of_band(channel: Channel, recent: list[tuple[datetime, float]], setting
     if since is None or limit is None:
         return None
     value = recent[-1][1]
-    side = "minimum" if too_low else "maximum"
+    bound = f"its {'minimum' if too_low else 'maximum'} of {sensor.format(limit)}"
     place = "only just back inside" if target.holds(value) else "below" if too_low else "above"
     unsafe = sensor.safe is not None and not sensor.safe.holds(value) and not target.holds(value)
     return Alert(
         kind="too_low" if too_low else "too_high",
         severity="critical" if unsafe else "warning",
         sensor=sensor.key,
-        message=f"{sensor.name} last read {sensor.format(value)}, {place} its {side} of {sensor.format(limit)}.",
+        message=f"{sensor.name} last read {sensor.format(value)}, {place} {bound}.",
         since=since,
     )

@@ -5,14 +5,15 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from data_sources.folder import FolderPhotos
 from data_sources.source import PhotoSource, Source, SourceError
 from greenhouse.errors import LeafwatchError
-from greenhouse.health import report, source_health
+from greenhouse.health import report
 from greenhouse.photo_fetching import retry_recent
-from greenhouse.recorder import Recorder, keep_stepping
+from greenhouse.recorder import READINGS_SECONDS, Recorder, keep_stepping
 from greenhouse.settings import Firebase, Settings, load_settings
 from greenhouse.store import Store
 from greenhouse.times import to_seconds, utc_now
@@ -20,6 +21,9 @@ from greenhouse.times import to_seconds, utc_now
 # The `[firebase]` table of Streamlit's secrets: a key file's fields, or its text as `credentials`,
 # and optionally `url` and `bucket`.
 Secrets = Mapping[str, Any]
+
+# Stands in for the source's name while a bad address or key keeps it from being opened.
+SETUP = "set-up"
 
 logger = logging.getLogger(__name__)
 
@@ -69,32 +73,37 @@ class _Follower:
         self._connection = connection
         self._settings: Settings | None = None
         self._recorder: Recorder | None = None
+        self._retry_at = 0.0
+        self._setup_problem: str | None = None
         self._logged: str | None = None
 
     def step(self) -> bool:
+        settings_problem = None
         try:
             settings = load_settings(self._home)
         except LeafwatchError as error:
-            # A slip while editing the file must not leave a hole in the history.
-            self._log(str(error))
-            return self._recorder.step() if self._recorder else False
-        if settings != self._settings:
-            self._reconnect(settings)
+            # A slip while editing the file must not leave a hole in the history, so carry on as before.
+            settings_problem = str(error)
+        else:
+            if settings != self._settings or (self._setup_problem and monotonic() > self._retry_at):
+                self._reconnect(settings)
         more = self._recorder.step() if self._recorder else False
-        self._log(source_health(self._store).problem)
+        self._log(settings_problem or (self._recorder.problem if self._recorder else self._setup_problem))
         return more
 
     def _reconnect(self, settings: Settings) -> None:
         self._connection.close()
-        self._recorder = self._settings = None
+        self._recorder = self._settings = self._setup_problem = None
         if configured_firebase(settings, self._secrets):
             try:
                 source = self._connection.enter_context(open_source(settings, self._secrets))
             except SourceError as error:
-                report(self._store, "settings", last_attempt=to_seconds(utc_now()) - 1, problem=str(error))
-                return
-            retry_recent(self._store)
-            self._recorder = Recorder(self._store, source, settings)
+                self._setup_problem, self._retry_at = str(error), monotonic() + READINGS_SECONDS
+            else:
+                retry_recent(self._store)
+                self._recorder = Recorder(self._store, source, settings)
+            failed_at = to_seconds(utc_now()) if self._setup_problem else None
+            report(self._store, SETUP, last_attempt=failed_at, problem=self._setup_problem)
         self._settings = settings
 
     def _log(self, problem: str | None) -> None:

@@ -7,11 +7,12 @@ import sqlalchemy as sa
 from PIL.Image import Image
 
 from greenhouse import photos
+from greenhouse.errors import LeafwatchError
 from greenhouse.models import head_for, policy_for
 from greenhouse.store import Store
 from greenhouse.store.schema import diagnoses, observations, pictures
 from greenhouse.store.statements import upsert
-from inference import Diagnosis, Observation, judge, observe, open_photo
+from inference import Diagnosis, Observation, UnknownCropError, judge, observe, open_photo
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,13 @@ class Examination:
 
 def examine(store: Store, photo: Path | bytes | Image, crop: str) -> Examination:
     """The slow part, done outside any transaction. Raises UnreadablePhotoError."""
+    try:
+        head = head_for(store, crop)
+    except UnknownCropError as error:
+        raise LeafwatchError(str(error)) from error
     upright = open_photo(photo)
     observation = observe(upright)
-    diagnosis = judge(observation, head_for(store, crop), policy_for(store, crop))
+    diagnosis = judge(observation, head, policy_for(store, crop))
     return Examination(photos.encode(upright), observation, diagnosis)
 
 

@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
+from data_sources.clocks import MAX_DELAY, resolve
+from data_sources.records import Stamp
 from greenhouse.store import Store
 from greenhouse.store.schema import notices, photo_retries, pictures, samples, sources
 from greenhouse.store.statements import upsert
@@ -34,10 +37,25 @@ class Health:
     problem: str | None
     photo_problem: str | None
     rig_repeats: str | None
+    clock_problem: str | None
     next_photo_due: datetime | None
     undated_samples: int
     # The rig's own "water_percent" and "seconds_until_empty", which are often long out of date.
     rig_figures: dict[str, RigFigure]
+
+    @property
+    def warnings(self) -> list[str]:
+        """Everything worth saying that does not stop the recording."""
+        undated = (
+            f"Reports set aside for having no usable time: {self.undated_samples:,}. Check the rig's clock."
+        )
+        notes = (
+            self.photo_problem,
+            self.rig_repeats,
+            self.clock_problem,
+            undated if self.undated_samples else None,
+        )
+        return [note for note in notes if note]
 
 
 def report(store: Store, source: str, **state: Any) -> None:
@@ -58,10 +76,11 @@ def source_health(store: Store) -> Health:
         undated = sa.select(sa.func.count()).select_from(samples).where(samples.c.time.is_(None))
         return Health(
             last_attempt=optional_time(source.get("last_attempt")),
-            last_success=optional_time(source.get("last_success")),
+            last_success=optional_time(connection.scalar(sa.select(sa.func.max(sources.c.last_success)))),
             problem=source.get("problem") or source.get("list_problem"),
             photo_problem=source.get("photo_problem") or _missing_photos(connection, polled=bool(source)),
             rig_repeats=RIG_REPEATS if _repeats(connection) else None,
+            clock_problem=_clock_problem(connection),
             next_photo_due=from_seconds(next_photo.time + int(next_photo.value)) if next_photo else None,
             undated_samples=connection.execute(undated).scalar_one(),
             rig_figures={name: RigFigure(from_seconds(row.time), row.value) for name, row in figures.items()},
@@ -82,6 +101,23 @@ def _missing_photos(connection: sa.Connection, *, polled: bool) -> str | None:
         return "An export holds no photos; add them with `leafwatch import FILE --photos FOLDER`."
     return (
         f"The latest frame is missing and will be tried again. {newest.problem}" if newest.problem else None
+    )
+
+
+def _clock_problem(connection: sa.Connection) -> str | None:
+    latest = connection.execute(
+        sa.select(samples).order_by(samples.c.time.desc()).where(samples.c.time.is_not(None)).limit(1)
+    ).first()
+    if latest is None:
+        return None
+    moment = resolve(
+        Stamp(latest.stamp, latest.arrived, latest.seen), ZoneInfo(latest.zone), latest.time + MAX_DELAY
+    )
+    if moment and not moment.corrected:
+        return None
+    return (
+        f"The rig's clock does not keep {latest.zone} time, so readings are dated by their arrival; "
+        "name its zone with `leafwatch connect --rig-timezone`."
     )
 
 

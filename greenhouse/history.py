@@ -34,11 +34,17 @@ class Summary:
 
 @dataclass(frozen=True)
 class Span:
-    """A time in which a relay's state is known. Over long ranges, `on` means on at least once."""
+    """A time in which a relay's state is known."""
 
     start: datetime
     end: datetime
-    on: bool
+    # The share of its readings that were on. Between 0 and 1 only where a long range blurs short runs.
+    on_share: float
+
+    @property
+    def on(self) -> bool:
+        """On at least once."""
+        return self.on_share > 0
 
 
 def line(
@@ -72,14 +78,14 @@ def relay_spans(store: Store, channel: Channel, start: datetime, end: datetime) 
     """When a relay was on and when off. Time that no span covers is unknown."""
     buckets, width = _buckets(store, channel, start, end, MAX_POINTS)
     hold = int(channel.hold.total_seconds())
-    runs: list[tuple[int, int, bool]] = []
+    runs: list[tuple[int, int, float]] = []
     for index, bucket in enumerate(buckets):
         following = buckets[index + 1].first_time if index + 1 < len(buckets) else None
         if following is not None and following - bucket.last_time <= max(hold, width):
             until = following
         else:
             until = min(bucket.last_time + hold, to_seconds(end))
-        on = bucket.high > 0
+        on = bucket.total / bucket.size
         if runs and runs[-1][1:] == (bucket.first_time, on):
             runs[-1] = (runs[-1][0], until, on)
         else:

@@ -15,11 +15,9 @@ if TYPE_CHECKING:
 
 
 def encode(photo: "Image") -> bytes:
-    """A JPEG of a photo from `open_photo`, which bounds its size, with the pixels and nothing else."""
-    bare = photo.copy()
-    bare.info = {}
+    """A JPEG of a photo from `open_photo`, which has bounded its size and dropped its metadata."""
     buffer = io.BytesIO()
-    bare.save(buffer, "JPEG", quality=85)
+    photo.save(buffer, "JPEG", quality=85)
     return buffer.getvalue()
 
 

@@ -83,12 +83,13 @@ def list_pictures(
         return [_picture(row) for row in connection.execute(query.limit(limit))]
 
 
-def each_frame(store: Store, start: datetime | None = None, end: datetime | None = None) -> Iterator[Picture]:
+def each_picture(
+    store: Store, kind: PictureKind, start: datetime | None = None, end: datetime | None = None
+) -> Iterator[Picture]:
     """Oldest first, without holding them all in memory."""
+    query = _within(_PICTURES, kind, start, end).order_by(pictures.c.time, pictures.c.id)
     with store.read() as connection:
-        yield from map(
-            _picture, connection.execute(_within(_PICTURES, "frame", start, end).order_by(pictures.c.time))
-        )
+        yield from map(_picture, connection.execute(query))
 
 
 def get_picture(store: Store, picture_id: int) -> Picture | None:

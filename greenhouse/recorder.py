@@ -34,7 +34,7 @@ PHOTO_SLICE = 20
 
 NO_PHOTO_SOURCE = (
     "No Storage bucket or photo folder is set, so there are no photos; "
-    "name one with `leafwatch connect` and --bucket or --photos."
+    "name one with `leafwatch connect --bucket` or `--photos`."
 )
 
 logger = logging.getLogger(__name__)
@@ -55,8 +55,13 @@ class Recorder:
         self._nodes = NodeReader(self._origin.layout)
         self._last_done: dict[str, int] = {}
         self._lists_behind: list[CameraList] = []
-        self._reachable = True
+        self._reported: dict[str, Any] = {}
         follow_settings(store, self._origin, self._now())
+
+    @property
+    def problem(self) -> str | None:
+        """Why the database could not be read at the last attempt."""
+        return self._reported.get("problem") or self._reported.get("list_problem")
 
     def take_snapshots(self, snapshots: Iterable[tuple[datetime, Any]]) -> None:
         """Records the devices' node (`/SensorsData`) as it stood at each time, oldest first."""
@@ -83,8 +88,8 @@ class Recorder:
     def step(self) -> bool:
         """Does what is due and a slice of any backlog. Returns whether more is waiting."""
         if self._due("readings", READINGS_SECONDS):
-            self._reachable = self._poll_readings()
-        if self._reachable:
+            self._poll_readings()
+        if not self._reported.get("problem"):
             if not self._lists_behind and self._due("lists", LISTS_SECONDS):
                 self._lists_behind = list(self._origin.layout.camera_lists)
             if self._lists_behind:
@@ -107,17 +112,18 @@ class Recorder:
         return True
 
     def _report(self, **state: Any) -> None:
-        report(self._store, self._source.name, **state)
+        if not state.items() <= self._reported.items():
+            report(self._store, self._source.name, **state)
+            self._reported.update(state)
 
-    def _poll_readings(self) -> bool:
+    def _poll_readings(self) -> None:
         try:
             nodes = self._source.tree.get(self._origin.layout.devices_path)
         except SourceError as error:
             self._report(last_attempt=self._now(), problem=str(error))
-            return False
-        self.take_snapshots([(self._clock(), nodes)])
-        self._report(last_attempt=self._now(), last_success=self._now(), problem=None)
-        return True
+        else:
+            self.take_snapshots([(self._clock(), nodes)])
+            self._report(last_attempt=self._now(), last_success=self._now(), problem=None)
 
     def _read_lists(self) -> None:
         behind, self._lists_behind = self._lists_behind, []
@@ -156,7 +162,7 @@ class Recorder:
                 )
                 if monotonic() > deadline:
                     break
-        except SourceError as error:
+        except (SourceError, LeafwatchError) as error:
             self._report(photo_problem=str(error))
             return False
         self._report(photo_problem=None)

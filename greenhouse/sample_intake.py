@@ -14,7 +14,7 @@ from data_sources.clocks import Moment, resolve
 from data_sources.layout import Layout
 from data_sources.reader import measurements, switches
 from data_sources.records import Sample, Stamp
-from data_sources.values import as_number, as_text
+from data_sources.values import as_number, as_text, fits
 from greenhouse import rollups
 from greenhouse.sensors import SENSORS, Kind, sensor_for
 from greenhouse.settings import Settings
@@ -56,6 +56,8 @@ class Tally:
     set_aside: int = 0
     # Records whose stamp was overruled by their time of arrival.
     retimed: int = 0
+    # Records already stored that a corrected zone has moved.
+    moved: int = 0
 
 
 def record_key(stamp: Stamp, moment: Moment | None) -> str | None:
@@ -100,8 +102,8 @@ def _add_batch(
     )
     candidates: dict[str, tuple[Sample, Moment | None, str]] = {}
     for sample in samples:
-        fields = _to_json(sample.fields)
-        if len(fields) > MAX_SAMPLE_BYTES:
+        fields = _to_json(sample.fields) if fits(sample.fields) else None
+        if fields is None or len(fields) > MAX_SAMPLE_BYTES:
             tally.set_aside += 1
         # A dead rig's node stays for ever, and one with no stamp would pass for a new reading each time.
         elif fields != previous:
@@ -135,7 +137,7 @@ def _add_readings(
 ) -> None:
     columns: dict[tuple[str, Kind], list[tuple[int, float | None]]] = defaultdict(list)
     for time, fields in dated:
-        for key, kind, value in _interpret(fields, layout):
+        for key, kind, value in interpret(fields, layout):
             columns[key, kind].append((time, value))
     if not columns:
         return
@@ -144,7 +146,7 @@ def _add_readings(
     )
     connection.execute(new_device.on_conflict_do_nothing())
     known = sa.select(schema.series.c.sensor, schema.series.c.id).where(schema.series.c.device == device)
-    series_ids = {sensor: series_id for sensor, series_id in connection.execute(known)}
+    series_ids = {row.sensor: row.id for row in connection.execute(known)}
     for (key, kind), points in columns.items():
         name = as_text(key)
         if name not in series_ids:
@@ -161,7 +163,7 @@ def _add_readings(
         tally.faults += sum(value is None for _, value in points)
 
 
-def _interpret(fields: dict[str, Any], layout: Layout) -> Iterator[tuple[str, Kind, float | None]]:
+def interpret(fields: dict[str, Any], layout: Layout) -> Iterator[tuple[str, Kind, float | None]]:
     """Each sensor's key, kind and value. None is a fault."""
     # The air sensor's driver starts both at zero, and leaves them there if it never answers.
     never_read = fields.get("temperature") == 0 and fields.get("humidity") == 0

@@ -51,6 +51,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("device", "key", name=op.f("pk_samples")),
     )
     op.create_index(op.f("ix_samples_device_time"), "samples", ["device", "time"], unique=False)
+    op.create_index(op.f("ix_samples_time"), "samples", ["time"], unique=False)
     op.create_table(
         "sources",
         sa.Column("name", sa.Text(), nullable=False),
@@ -87,6 +88,22 @@ def upgrade() -> None:
         sa.UniqueConstraint("device", "key", name=op.f("uq_pictures_device_key")),
     )
     op.create_index(op.f("ix_pictures_kind_time"), "pictures", ["kind", "time"], unique=False)
+    op.create_index(
+        "ix_pictures_with_labelled_photo",
+        "pictures",
+        ["kind", "time"],
+        unique=False,
+        sqlite_where=sa.text("labelled_photo IS NOT NULL"),
+        postgresql_where=sa.text("labelled_photo IS NOT NULL"),
+    )
+    op.create_index(
+        "ix_pictures_with_photo",
+        "pictures",
+        ["kind", "time"],
+        unique=False,
+        sqlite_where=sa.text("photo IS NOT NULL"),
+        postgresql_where=sa.text("photo IS NOT NULL"),
+    )
     op.create_table(
         "series",
         sa.Column("id", sa.Integer(), nullable=False),

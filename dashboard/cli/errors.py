@@ -1,0 +1,31 @@
+"""What commands share in reporting trouble: one sentence on standard error, and no traceback."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from data_sources.source import SourceError
+from greenhouse.errors import LeafwatchError
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """Ends the command with exit status 1 on an error that the user can put right. Also a decorator."""
+    try:
+        yield
+    except (LeafwatchError, SourceError) as error:
+        raise click.ClickException(printable(str(error))) from None
+    except BrokenPipeError:
+        # Click ends quietly when the reader of the output has gone.
+        raise
+    except OSError as error:
+        raise click.ClickException(
+            f"{error.filename or 'A file'} cannot be used ({error.strerror}); "
+            "check its permissions and the disk's free space."
+        ) from None
+
+
+def printable(text: str) -> str:
+    """Text from a database or a file name, with nothing in it that a terminal would obey."""
+    return "".join(character if character.isprintable() else "\ufffd" for character in text)

@@ -1,0 +1,57 @@
+import io
+import sys
+from contextlib import closing
+from datetime import datetime, tzinfo
+
+import click
+
+from dashboard.cli.errors import plain_errors
+from greenhouse.export import PICTURE_COLUMNS, READING_COLUMNS, picture_rows, reading_rows
+from greenhouse.pictures import PictureKind
+from greenhouse.settings import home_folder, load_settings
+from greenhouse.store import open_store
+from greenhouse.tabular import write_csv, write_json_lines
+
+KINDS: dict[str, PictureKind] = {"frames": "frame", "uploads": "upload"}
+
+
+@click.command()
+@click.argument("what", type=click.Choice(["readings", *KINDS]))
+@click.option("--format", "form", type=click.Choice(["csv", "json"]), default="csv", show_default=True)
+@click.option(
+    "--from",
+    "start",
+    type=datetime.fromisoformat,
+    metavar="TIME",
+    help="Such as 2026-06-01 or 2026-06-01T08:00.",
+)
+@click.option(
+    "--until", "end", type=datetime.fromisoformat, metavar="TIME", help="Up to, but not including, this time."
+)
+@plain_errors()
+def export(what: str, form: str, start: datetime | None, end: datetime | None) -> None:
+    """Write what is stored to standard output, with times in the greenhouse's zone.
+
+    \b
+    leafwatch export readings --from 2026-06-01 --until 2026-07-01 > june.csv
+    """
+    home = home_folder()
+    zone = load_settings(home).zone
+    start, end = _local(start, zone), _local(end, zone)
+    if start and end and start >= end:
+        raise click.UsageError("--from must be earlier than --until.")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    with closing(open_store(home)) as store:
+        if what in KINDS:
+            rows, columns = picture_rows(store, KINDS[what], zone, start, end), PICTURE_COLUMNS[KINDS[what]]
+        else:
+            rows, columns = reading_rows(store, zone, start, end), READING_COLUMNS
+        if form == "csv":
+            write_csv(rows, columns, sys.stdout)
+        else:
+            write_json_lines(rows, sys.stdout)
+
+
+def _local(time: datetime | None, zone: tzinfo) -> datetime | None:
+    return time.replace(tzinfo=zone) if time and time.tzinfo is None else time

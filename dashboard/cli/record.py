@@ -1,0 +1,44 @@
+import logging
+import threading
+from contextlib import closing, suppress
+
+import click
+
+from dashboard.cli.errors import plain_errors
+from dashboard.cli.progress import describe, progress
+from greenhouse.connection import open_source, record_until
+from greenhouse.errors import LeafwatchError
+from greenhouse.health import source_health
+from greenhouse.recorder import Recorder
+from greenhouse.settings import home_folder, load_settings
+from greenhouse.store import open_store
+
+
+@click.command()
+@plain_errors()
+def sync() -> None:
+    """Record once, to the end of any backlog. It is safe to interrupt and to repeat."""
+    home = home_folder()
+    settings = load_settings(home)
+    with open_source(settings) as source, closing(open_store(home)) as store:
+        recorder = Recorder(store, source, settings)
+        with progress("Reading Firebase.") as show:
+            tally = recorder.sync(show)
+        health = source_health(store)
+    if recorder.problem:
+        raise LeafwatchError(recorder.problem)
+    click.echo(describe(tally))
+    for warning in health.warnings:
+        click.echo(warning, err=True)
+
+
+@click.command()
+@plain_errors()
+def record() -> None:
+    """Record until stopped, without the dashboard. It rides out failures and follows the settings."""
+    home = home_folder()
+    with open_source(load_settings(home)) as source:
+        click.echo(f"Recording from {source.name}; press Ctrl+C to stop.", err=True)
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    with closing(open_store(home)) as store, suppress(KeyboardInterrupt):
+        record_until(threading.Event(), store, home)

@@ -1,0 +1,105 @@
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import datetime, tzinfo
+from typing import Any
+
+import click
+
+from dashboard.cli.errors import plain_errors, printable
+from dashboard.cli.zones import when
+from greenhouse.devices import Channel
+from greenhouse.health import source_health
+from greenhouse.pictures import Picture, list_pictures
+from greenhouse.settings import Settings, home_folder, load_settings
+from greenhouse.status import DeviceStatus, device_statuses
+from greenhouse.store import open_store
+from greenhouse.tabular import write_json_lines
+from greenhouse.times import in_words, utc_now
+
+STATES = {"ok": "all is well", "warning": "needs a look", "critical": "act now", "no_data": "silent"}
+
+
+@click.command()
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+@plain_errors()
+def status(form: str) -> None:
+    """Say whether anything is wrong, from what is stored."""
+    home, now = home_folder(), utc_now()
+    settings = load_settings(home)
+    with closing(open_store(home)) as store:
+        statuses = device_statuses(store, settings, now)
+        health = source_health(store)
+        frames = list_pictures(store, "frame", limit=1)
+    if form == "json":
+        write_json_lines((_record(each, settings.zone, now) for each in statuses), sys.stdout)
+    else:
+        lines = [line for each in statuses for line in _device_lines(each, settings, now)]
+        lines += [_camera_line(frame, settings.zone, now) for frame in frames]
+        for line in lines:
+            click.echo(printable(line))
+    if not statuses:
+        remedy = (
+            "`leafwatch sync`" if settings.firebase else "`leafwatch connect URL` or `leafwatch import FILE`"
+        )
+        click.echo(f"No data yet from any sensor; run {remedy}.", err=form == "json")
+    for warning in filter(None, [health.problem, *health.warnings]):
+        click.echo(warning, err=True)
+
+
+def _record(status: DeviceStatus, zone: tzinfo, now: datetime) -> dict[str, Any]:
+    def local(time: datetime | None) -> str | None:
+        return time.astimezone(zone).isoformat() if time else None
+
+    return {
+        "device": status.device.key,
+        "name": status.device.name,
+        "state": status.state,
+        "last_seen": local(status.device.last_seen),
+        "alerts": [vars(alert) | {"since": local(alert.since)} for alert in status.alerts],
+        "readings": {
+            key: {
+                "value": channel.value,
+                "unit": channel.sensor.unit,
+                "time": local(channel.time),
+                "stale": channel.stale(now),
+            }
+            for key, channel in status.device.channels.items()
+        },
+    }
+
+
+def _device_lines(status: DeviceStatus, settings: Settings, now: datetime) -> Iterator[str]:
+    device = status.device
+    heard = when(device.last_seen, settings.zone, now)
+    yield f"{device.name} ({device.key}): {STATES[status.state]}, last heard {heard}"
+    for alert in status.alerts:
+        yield f"  {alert.severity.capitalize()}: {alert.message}"
+    for channel in device.channels.values():
+        yield f"  {channel.sensor.name:<20}{_reading(channel, settings, now)}"
+    yield ""
+
+
+def _reading(channel: Channel, settings: Settings, now: datetime) -> str:
+    if channel.value is None or channel.time is None:
+        return "no usable reading"
+    text = channel.sensor.format(channel.value)
+    if channel.stale(now):
+        text += f", {in_words(now - channel.time)} old"
+    if channel.sensor.key == "reservoir_distance":
+        text += (
+            f" ({settings.reservoir.percent_full(channel.value):.0f}% full. {settings.reservoir.describe()})"
+        )
+    return text
+
+
+def _camera_line(frame: Picture, zone: tzinfo, now: datetime) -> str:
+    line = f"Camera: last frame {when(frame.time, zone, now)}"
+    diagnosis = frame.diagnosis
+    if diagnosis is None:
+        return f"{line}, not diagnosed"
+    if diagnosis.outcome == "confident" and diagnosis.label:
+        from inference import label_name
+
+        return f"{line}: {label_name(diagnosis.label)}, {diagnosis.confidence:.0%} sure"
+    return f"{line}: no verdict. {' '.join(diagnosis.reasons)}"

@@ -1,0 +1,1 @@
+"""Servers and data that tests set up for themselves."""
