@@ -67,7 +67,9 @@ def _in_zone(written: datetime, zone: tzinfo, witness: int | None) -> Moment:
     if written.tzinfo:
         return Moment(int(written.timestamp()))
     first = int(written.replace(tzinfo=zone).timestamp())
-    second = int(written.replace(tzinfo=zone, fold=1).timestamp())
-    if witness and first < second <= witness + MAX_AHEAD:
-        return Moment(second, second_pass=True)
+    # Clocks go back by half an hour at least, so a record that came sooner is from the first pass.
+    if witness and witness - first >= MAX_DELAY:
+        second = int(written.replace(tzinfo=zone, fold=1).timestamp())
+        if first < second <= witness + MAX_AHEAD:
+            return Moment(second, second_pass=True)
     return Moment(first)

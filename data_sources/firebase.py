@@ -10,7 +10,7 @@ from uuid import uuid4
 import firebase_admin
 from firebase_admin import db, exceptions
 from google.auth.credentials import AnonymousCredentials
-from google.auth.exceptions import GoogleAuthError, TransportError
+from google.auth.exceptions import GoogleAuthError, RefreshError, TransportError
 
 from data_sources.keys import children
 from data_sources.source import MAX_PHOTO_BYTES, PhotoUnavailableError, SourceError
@@ -61,7 +61,8 @@ def bucket_name(bucket: str) -> str:
 def firebase_app(url: str, key: Any | None) -> Iterator[Any]:
     """An app with a name of its own, so that any number can come and go in one process."""
     options = {"databaseURL": database_url(url), "httpTimeout": TIMEOUT_SECONDS}
-    if key is None:
+    # An emulator checks no key, and using one would ask Google for a token.
+    if key is None or _EMULATOR.fullmatch(url.strip()):
         # Given no credential or project, the client would go looking for this machine's own.
         key, options["projectId"] = AnonymousCredentials(), "public"  # type: ignore[no-untyped-call]
     app = firebase_admin.initialize_app(key, options, name=f"leafwatch-{uuid4()}")
@@ -118,6 +119,8 @@ class BucketPhotos:
             return bytes(self._bucket.blob(name).download_as_bytes(timeout=TIMEOUT_SECONDS, retry=None))
         except (NotFound, BadRequest, DataCorruption, ValueError):
             raise PhotoUnavailableError(self._absent()) from None
+        except RefreshError:
+            raise SourceError(REFUSED) from None
         except (GoogleAPIError, GoogleAuthError, InvalidResponse, OSError) as error:
             if getattr(error, "code", None) in (401, 402, 403):
                 raise SourceError(STORAGE_REFUSED) from None

@@ -1,6 +1,5 @@
 """Reads a database with a known layout into plain records."""
 
-from pathlib import PurePosixPath
 from typing import Any
 
 from data_sources.clocks import parse_stamp
@@ -75,7 +74,7 @@ def read_capture(key: str, record: Any, camera_list: CameraList, layout: Layout)
     if file is None and value is None:
         return None
     usual_photo = layout.photo_prefix + layout.photo_file.format(stamp=stamp.text)
-    named_photo = layout.photo_prefix + PurePosixPath(file).name if file else None
+    named_photo = layout.photo_prefix + file.rpartition("/")[2] if file else None
     if camera_list.fact == "labelled_photo":
         linked = parse_photo_url(value)
         labelled = as_text(linked.name) if linked else named_photo

@@ -33,9 +33,10 @@ def as_switch(value: Any) -> bool | None:
 
 def as_text(value: Any, limit: int = MAX_TEXT) -> str | None:
     """Short text that can be stored, or None for anything empty or nested."""
-    if not isinstance(value, str | int | float):
+    if not isinstance(value, (str, int, float)):
         return None
-    return _UNSTORABLE.sub("\ufffd", str(value)[:limit]) or None
+    text = str(value)[:limit]
+    return (text if text.isprintable() else _UNSTORABLE.sub("\ufffd", text)) or None
 
 
 def fits(node: dict[str, Any] | list[Any], depth: int = MAX_DEPTH) -> bool:

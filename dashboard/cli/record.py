@@ -39,6 +39,8 @@ def record() -> None:
     home = home_folder()
     with open_source(load_settings(home)) as source:
         click.echo(f"Recording from {source.name}; press Ctrl+C to stop.", err=True)
-    logging.basicConfig(format="%(asctime)s %(message)s")
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+    logging.getLogger("greenhouse").addHandler(handler)
     with closing(open_store(home)) as store, suppress(KeyboardInterrupt):
         record_until(threading.Event(), store, home)
