@@ -22,7 +22,7 @@ def service_account(**changes):
         "type": "service_account",
         "project_id": "demo",
         "client_email": "rig@demo.invalid",
-        "token_uri": "https://token.invalid/",
+        "token_uri": "http://127.0.0.1/never-requested",
         "private_key": private_key(),
     } | changes
 
