@@ -20,15 +20,15 @@ def read_probes(scenario: Scenario, time: datetime) -> dict[str, object]:
     temperature, humidity = _air(scenario, scenario.began(Trouble.FLAT_LINE, time) or time)
     buffer_level, buffer_pump = _buffer(scenario, time)
     fed = 1 - scenario.day(time) % FEED_DAYS / FEED_DAYS
-    potassium = round(185 + 45 * fed + jitter.gauss(0, 1.2))
+    potassium = round(185 + 45 * fed + jitter.gauss(0, 0.35))
     return {
         "temperature": THERMOMETER_ERROR if scenario.has(Trouble.SPIKE, time) else temperature,
         "humidity": humidity,
         "moisture": round(_soil_moisture(scenario, time) + jitter.gauss(0, 0.35)),
         "waterlevel": round(min(28.0, _reservoir_distance(scenario, time) + jitter.gauss(0, 0.04)), 2),
         "wateranalog": round(buffer_level),
-        "natrium": round(120 + 40 * fed + jitter.gauss(0, 1.2)),
-        "phosphorus": round(48 + 16 * fed + jitter.gauss(0, 0.6)),
+        "natrium": round(120 + 40 * fed + jitter.gauss(0, 0.35)),
+        "phosphorus": round(48 + 16 * fed + jitter.gauss(0, 0.15)),
         "kalium": TIMED_OUT if scenario.has(Trouble.DEAD_PROBE, time) else potassium,
         "relays": {
             "Light": "OFF" if 5 <= scenario.hour(time) < 21 else "ON",  # active-low: "OFF" means lit

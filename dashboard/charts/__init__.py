@@ -1,0 +1,1 @@
+"""Plotly figures over time. Each is built from plain records, and drawn by `frame.show`."""

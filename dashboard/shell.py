@@ -1,0 +1,95 @@
+"""What surrounds every page: the menu, the logo, the demo notice and the handling of errors."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard.context import renew_view
+from dashboard.text import plain
+from greenhouse.errors import LeafwatchError
+
+ASSETS = Path(__file__).with_name("assets")
+PAGE_FOLDER = Path(__file__).parents[1] / "pages"
+REFRESH_SECONDS = 60
+# While photos are still being diagnosed.
+QUICK_REFRESH_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class PageEntry:
+    """`name` is the file in pages/, and with hyphens the address."""
+
+    name: str
+    title: str
+    icon: str
+    refreshes: bool = True
+    in_tab_bar: bool = True
+
+    @property
+    def file(self) -> Path:
+        return PAGE_FOLDER / f"{self.name}.py"
+
+
+PAGES = (
+    PageEntry("overview", "Overview", ":material/home:"),
+    PageEntry("climate", "Climate", ":material/thermostat:"),
+    PageEntry("leaf_health", "Leaf health", ":material/eco:"),
+    PageEntry("diagnose", "Diagnose", ":material/add_a_photo:", refreshes=False),
+)
+
+
+def main() -> None:
+    """Every run of every page goes through here."""
+    pages = {entry: _page(entry) for entry in PAGES}
+    chosen = st.navigation(list(pages.values()), position="top")
+    current = next(entry for entry in PAGES if entry.title == chosen.title)
+    st.set_page_config(
+        page_title=f"{current.title} · Leafwatch",
+        page_icon=ASSETS / "icon.svg",
+        layout="wide",
+        run_every=REFRESH_SECONDS if current.refreshes else None,
+    )
+    st.logo(ASSETS / "logo.svg", size="large")
+    st.html(ASSETS / "style.css")
+    with st.container(key="tab_bar", horizontal=True, wrap=False, gap=None):
+        for entry, page in pages.items():
+            if entry.in_tab_bar:
+                st.page_link(page, width="stretch")
+    heading = st.container(horizontal=True, vertical_alignment="center")
+    heading.title(current.title, anchor=False, width="content")
+    try:
+        with st.spinner("Opening the greenhouse…"):
+            view = renew_view()
+        if view.is_demo:
+            heading.badge("Demo greenhouse", icon=":material/science:", color="violet")
+        chosen.run()
+    except LeafwatchError as error:
+        st.error(plain(str(error)), icon=":material/error:")
+        return
+    if view.is_demo:
+        st.caption(
+            "This demo is a simulated rig. To see your own, run `leafwatch connect URL` or "
+            "`leafwatch import FILE`. Photos that you upload are real, and are kept."
+        )
+
+
+def link_to(name: str, label: str) -> None:
+    st.page_link(_page(next(entry for entry in PAGES if entry.name == name)), label=label)
+
+
+def refresh_soon() -> None:
+    st.set_page_config(run_every=QUICK_REFRESH_SECONDS)
+
+
+def show_failure(_error: Exception) -> bool:
+    """For a bug. Streamlit has logged the traceback, and True keeps it off the page."""
+    st.error("This page could not be drawn; reload it, and if that fails look in the server's log.")
+    return True
+
+
+def _page(entry: PageEntry) -> st.Page:
+    address = entry.name.replace("_", "-")
+    return st.Page(
+        entry.file, title=entry.title, icon=entry.icon, url_path=address, default=entry is PAGES[0]
+    )

@@ -1,0 +1,86 @@
+"""The answers to a grower's own photos."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from dashboard.text import plain
+from dashboard.widgets.diagnosis import disease_card, measures, top_three, verdict, verdict_badge
+from dashboard.widgets.intake import open_upload
+from dashboard.widgets.photos import THUMBNAIL_SIZE, observation_of, photo_viewer, show_photo
+from dashboard.wording import moment
+from greenhouse.installation import View
+from greenhouse.models import head_for, policy_for
+from greenhouse.pictures import Picture, list_pictures
+from greenhouse.uploads import MAX_NOTE, annotate
+from inference import combine
+
+EARLIER_SHOWN = 8
+
+
+def answer(view: View, picture: Picture) -> None:
+    if picture.diagnosis is None:
+        return
+    with st.card(plain(picture.file), key=f"answer-{picture.id}"):
+        if picture.drawn:
+            st.badge("Drawn by Leafwatch, not a real leaf", icon=":material/draw:", color="violet")
+        words, photo = st.columns(2, gap="medium")
+        with words:
+            verdict(picture.diagnosis)
+            top_three(picture.diagnosis)
+            if picture.measurable:
+                measures(picture.diagnosis)
+        with photo:
+            photo_viewer(view.own_store, picture)
+        disease_card(picture.diagnosis)
+        _note_form(view, [picture])
+
+
+def combined_answer(view: View, pictures: Sequence[Picture], crop: str) -> None:
+    store = view.own_store
+    observations = list(filter(None, (observation_of(store, picture) for picture in pictures)))
+    diagnosis = combine(observations, head_for(store, crop), policy_for(store, crop))
+    with st.card(f"One plant, from {len(pictures)} photos", key="combined"):
+        verdict(diagnosis, queued=any(p.diagnosis and p.diagnosis.outcome == "review" for p in pictures))
+        top_three(diagnosis)
+        grid = st.grid(3, min_column_width=280)
+        for picture in pictures:
+            with grid.container(gap="xsmall"):
+                st.markdown(f"{plain(picture.file)} {_badge(picture)}")
+                photo_viewer(store, picture)
+                if picture.diagnosis and picture.measurable:
+                    measures(picture.diagnosis)
+        disease_card(diagnosis)
+        _note_form(view, pictures)
+
+
+def earlier_uploads(view: View, showing: Sequence[Picture]) -> None:
+    recent = list_pictures(view.own_store, "upload", limit=EARLIER_SHOWN + len(showing))
+    shown = {picture.id for picture in showing}
+    earlier = [picture for picture in recent if picture.id not in shown][:EARLIER_SHOWN]
+    if not earlier:
+        return
+    st.header("Earlier photos", anchor=False)
+    grid = st.grid(4, min_column_width=160, gap=(16, 10))
+    for picture in earlier:
+        with grid.container(gap="xxsmall"):
+            show_photo(view.own_store, picture, size=THUMBNAIL_SIZE)
+            st.markdown(_badge(picture) + (" :violet-badge[Drawn]" if picture.drawn else ""))
+            st.caption(f"{plain(picture.plant or picture.file)} · {moment(picture.time, view.zone)}")
+            st.button("Open", key=f"open-{picture.id}", on_click=open_upload, args=[picture.id], size="small")
+
+
+def _badge(picture: Picture) -> str:
+    return verdict_badge(picture.diagnosis, too_dark=picture.too_dark) if picture.diagnosis else ""
+
+
+def _note_form(view: View, pictures: Sequence[Picture]) -> None:
+    first = pictures[0]
+    key = "-".join(str(picture.id) for picture in pictures)
+    with st.form(f"note-{key}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        plant = st.text_input("Plant or row", first.plant or "", max_chars=100, key=f"plant-{key}", width=220)
+        note = st.text_input("Note", first.note or "", max_chars=MAX_NOTE, key=f"words-{key}")
+        if st.form_submit_button("Save"):
+            for picture in pictures:
+                annotate(view.own_store, picture.id, plant=plant, note=note)
+            st.toast("Saved with the photo.", icon=":material/check:")

@@ -1,0 +1,42 @@
+"""Why data is old or missing."""
+
+from typing import NoReturn
+
+import streamlit as st
+
+from dashboard.shell import link_to
+from dashboard.text import plain
+from dashboard.wording import ago
+from greenhouse.health import Health
+from greenhouse.installation import View
+
+
+def connection_notice(view: View, health: Health) -> None:
+    if health.problem:
+        reached = f", last reached {ago(health.last_success, view.now)}" if health.last_success else ""
+        st.warning(
+            f"**Showing what is stored.** {plain(health.problem)} Leafwatch keeps trying{reached}.",
+            icon=":material/cloud_off:",
+        )
+
+
+def camera_notices(health: Health) -> None:
+    for notice in filter(None, (health.photo_problem, health.rig_repeats)):
+        st.info(plain(notice), icon=":material/no_photography:")
+
+
+def no_readings_yet() -> None:
+    st.info(
+        "**No data yet.** Switch the rig on: its first reading comes after about three minutes, and shows "
+        "here by itself. Past data can be added with `leafwatch import FILE`.",
+        icon=":material/hourglass_empty:",
+    )
+
+
+def stop_without_frames() -> NoReturn:
+    st.info(
+        "**No camera frames yet.** Start the rig's camera script, and they show here by themselves.",
+        icon=":material/hourglass_empty:",
+    )
+    link_to("diagnose", "Diagnose a photo of your own")
+    st.stop()

@@ -1,0 +1,53 @@
+"""The demo greenhouse: a simulated rig, taken in by the ordinary recorder, in a store of its own."""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from PIL.Image import Image
+
+from data_sources.simulation.leaves import draw_leaf
+from data_sources.simulation.rig import SimulatedRig
+from data_sources.simulation.scenario import DEMO_FAULTS, MONTH, Scenario
+from greenhouse.recorder import Recorder
+from greenhouse.settings import Settings
+from greenhouse.store import open_store
+from greenhouse.times import utc_now
+
+# A quarter of a real rig's frames, so that the month is diagnosed while the visitor is still looking.
+PHOTO_INTERVAL = timedelta(hours=2)
+DRAWN_CROP = "tomato"
+
+
+class Demo:
+    """A month of readings is in `store` once this is made. Frames come with each step, newest first."""
+
+    def __init__(
+        self,
+        folder: Path,
+        settings: Settings,
+        photos: Sequence[Path] = (),
+        clock: Callable[[], datetime] = utc_now,
+    ) -> None:
+        start = clock().astimezone(UTC).replace(second=0, microsecond=0) - MONTH
+        scenario = Scenario(
+            start=start, zone=settings.zone, faults=DEMO_FAULTS, photo_interval=PHOTO_INTERVAL
+        )
+        self.crop = settings.crop if photos else DRAWN_CROP
+        self.store = open_store(folder)
+        self.rig = SimulatedRig(scenario, photos)
+        self._clock = clock
+        own_settings = Settings(timezone=settings.timezone, crop=self.crop)
+        self._recorder = Recorder(self.store, self.rig.source, own_settings, clock)
+        self.step()
+
+    def step(self) -> bool:
+        """Brings the rig up to now, and records. Returns whether more is waiting."""
+        if snapshots := self.rig.advance(self._clock()):
+            self._recorder.take_snapshots(snapshots)
+        return self._recorder.step()
+
+
+def sample_leaf(seed: int) -> Image:
+    """A drawn leaf with early blight, for a visitor who has no photo at hand."""
+    return draw_leaf(seed, lesion_percent=6 + seed % 10).photo

@@ -1,0 +1,98 @@
+"""One data folder at work: its store, its recorder, and the demo until there is something real to show."""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zoneinfo import ZoneInfo
+
+from greenhouse.connection import Secrets, configured_firebase, record_until
+from greenhouse.demo import Demo
+from greenhouse.devices import has_data
+from greenhouse.recorder import keep_stepping
+from greenhouse.settings import Settings, load_settings
+from greenhouse.store import Store, open_store
+from greenhouse.times import utc_now
+
+# How long to wait, when closing, for a request to Firebase. A step that is cut short is safe to repeat.
+CLOSING_SECONDS = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class View:
+    """The greenhouse as one run of a page sees it."""
+
+    # Readings and frames: the demo's while it shows.
+    store: Store
+    # Always the real store, so that what a grower brings outlives the demo.
+    own_store: Store
+    settings: Settings
+    now: datetime
+
+    @property
+    def is_demo(self) -> bool:
+        return self.store is not self.own_store
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return self.settings.zone
+
+
+class Installation:
+    """Safe to share between threads."""
+
+    def __init__(self, home: Path, secrets: Secrets | None = None) -> None:
+        self.home = home
+        self.store = open_store(home)
+        self._demo_photos: Sequence[Path] = ()
+        self._secrets = secrets
+        self._demo: Demo | None = None
+        self._making_demo = threading.Lock()
+        self._stop = threading.Event()
+        self._threads: list[threading.Thread] = []
+        self._cleanup = ExitStack()
+        self._cleanup.callback(self.store.close)
+
+    def start(self, demo_photos: Sequence[Path] = ()) -> None:
+        """Records in the background, and gets the demo ready if the first visitor will see it."""
+        self._demo_photos = demo_photos
+        self._spawn("recorder", lambda: record_until(self._stop, self.store, self.home, self._secrets))
+        self._spawn("demo", lambda: keep_stepping(self._step_demo, self._stop))
+
+    def close(self) -> None:
+        self._stop.set()
+        for thread in self._threads:
+            thread.join(CLOSING_SECONDS)
+        self._cleanup.close()
+
+    def view(self) -> View:
+        settings = load_settings(self.home)
+        demo = self._demo_if_wanted(settings)
+        return View(
+            store=demo.store if demo else self.store,
+            own_store=self.store,
+            settings=settings.model_copy(update={"crop": demo.crop}) if demo else settings,
+            now=utc_now(),
+        )
+
+    def _step_demo(self) -> bool:
+        demo = self._demo_if_wanted(load_settings(self.home))
+        return demo is not None and demo.step()
+
+    def _demo_if_wanted(self, settings: Settings) -> Demo | None:
+        if configured_firebase(settings, self._secrets) or has_data(self.store):
+            return None
+        with self._making_demo:
+            if self._demo is None:
+                folder = TemporaryDirectory(prefix="leafwatch-demo-", ignore_cleanup_errors=True)
+                self._demo = Demo(Path(self._cleanup.enter_context(folder)), settings, self._demo_photos)
+                self._cleanup.callback(self._demo.store.close)
+            return self._demo
+
+    def _spawn(self, name: str, work: Callable[[], None]) -> None:
+        thread = threading.Thread(target=work, name=name, daemon=True)
+        thread.start()
+        self._threads.append(thread)

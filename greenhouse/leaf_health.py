@@ -1,0 +1,92 @@
+"""What the camera's frames say over days, and what it saw last."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta, tzinfo
+
+import sqlalchemy as sa
+
+from greenhouse.pictures import FrameFigures, Picture, frame_figures, list_pictures
+from greenhouse.store import Store
+from greenhouse.store.schema import pictures
+from greenhouse.times import from_seconds
+from greenhouse.trends import DailySpread, daily_spreads
+
+# A day and a night of frames from the stock rig.
+RECENT_FRAMES = 48
+
+
+@dataclass(frozen=True, kw_only=True)
+class LeafHealth:
+    lesion: list[DailySpread]
+    brown: list[DailySpread]
+    rig_brown: list[DailySpread]
+    confidence: list[DailySpread]
+    # Frames a day under each confident label. None stands for those passed to a person.
+    verdicts: dict[date, Counter[str | None]]
+    rig_verdicts: dict[date, Counter[str | None]]
+    flagged: list[FrameFigures]
+    frames_by_day: Counter[date]
+    # Dark, colourless or leafless, and so in no trend.
+    left_out: int
+    # With no photo so far. Only the rig's figures count, since nothing shows whether these were dark.
+    unexamined: int
+
+
+def leaf_health(store: Store, start: datetime, end: datetime, zone: tzinfo) -> LeafHealth:
+    frames = frame_figures(store, start, end)
+    readable = [frame for frame in frames if frame.measurable]
+    not_ruled_out = [frame for frame in frames if frame.measurable is not False]
+    return LeafHealth(
+        lesion=daily_spreads(((frame.time, frame.lesion_percent) for frame in readable), zone),
+        brown=daily_spreads(((frame.time, frame.brown_percent) for frame in readable), zone),
+        rig_brown=daily_spreads(((frame.time, frame.rig_brown_percent) for frame in not_ruled_out), zone),
+        confidence=daily_spreads(((frame.time, frame.confidence) for frame in readable), zone),
+        verdicts=_count([(f.time, f.label if f.outcome == "confident" else None) for f in readable], zone),
+        rig_verdicts=_count([(f.time, f.rig_label) for f in not_ruled_out if f.rig_label], zone),
+        flagged=[frame for frame in readable if frame.outcome == "review"],
+        frames_by_day=Counter(frame.time.astimezone(zone).date() for frame in frames),
+        left_out=len(frames) - len(not_ruled_out),
+        unexamined=len(not_ruled_out) - len(readable),
+    )
+
+
+def day_start(day: date, zone: tzinfo) -> datetime:
+    return datetime.combine(day, time(), zone)
+
+
+def frames_on(store: Store, day: date, zone: tzinfo) -> list[Picture]:
+    """Newest first."""
+    return list_pictures(store, "frame", start=day_start(day, zone), end=day_start(day + timedelta(1), zone))
+
+
+def typical_frame(frames: Sequence[Picture]) -> Picture | None:
+    """The readable frame with the median lesion share."""
+    ranked = sorted(
+        (frame for frame in frames if frame.measurable),
+        key=lambda frame: (frame.diagnosis and frame.diagnosis.lesion_percent) or 0,
+    )
+    return ranked[len(ranked) // 2] if ranked else None
+
+
+def latest_readable_frame(store: Store) -> Picture | None:
+    """At night that is the evening's last. If no recent frame is readable, the newest, which says why."""
+    recent = list_pictures(store, "frame", having="photo", limit=RECENT_FRAMES)
+    return next((frame for frame in recent if frame.measurable), recent[0] if recent else None)
+
+
+def frame_times(store: Store) -> tuple[datetime, datetime] | None:
+    """When the first and the latest frame were taken."""
+    # Two queries, as SQLite finds one extreme from the index but scans for both at once.
+    ends = (sa.func.min(pictures.c.time), sa.func.max(pictures.c.time))
+    with store.read() as connection:
+        first, last = (connection.scalar(sa.select(end).where(pictures.c.kind == "frame")) for end in ends)
+    return None if first is None or last is None else (from_seconds(first), from_seconds(last))
+
+
+def _count(labels: list[tuple[datetime, str | None]], zone: tzinfo) -> dict[date, Counter[str | None]]:
+    by_day: dict[date, Counter[str | None]] = defaultdict(Counter)
+    for moment, label in labels:
+        by_day[moment.astimezone(zone).date()][label] += 1
+    return dict(by_day)
