@@ -29,7 +29,7 @@ def reading_rows(
     query = (
         sa.select(readings.c.time, series.c.device, series.c.sensor, series.c.kind, readings.c.value)
         .join_from(series, readings)
-        .order_by(readings.c.time, series.c.device, series.c.id)
+        .order_by(readings.c.time, series.c.device, series.c.sensor)
     )
     if start:
         query = query.where(readings.c.time >= to_seconds(start))

@@ -103,7 +103,7 @@ def _findings(found: Survey, settings: Settings, now: datetime) -> Iterator[str]
             f"last reading {when(device.time, settings.zone, now)}" if device.time else "its clock is not set"
         )
         yield f"Device {device.key}: {heard}"
-        yield "  " + (", ".join(sensor.name for sensor in device.sensors) or "No sensors")
+        yield "  " + (", ".join(sorted(sensor.name for sensor in device.sensors)) or "No sensors")
         if device.clock_disagrees:
             yield f"  Its clock is ahead of {settings.rig_zone.key}; name its zone with --rig-timezone."
     if found.latest_frame:

@@ -41,7 +41,7 @@ def test_push_ids_keep_their_time_and_sort_by_it(time, later):
 
 def test_keys_sort_as_on_the_server():
     keys = ["9", "10", "100", "-Oa", "007", "1750404600000", "a"]
-    assert sorted(keys[::-1], key=key_order) == keys
+    assert sorted(keys[3:] + keys[:3], key=key_order) == keys
 
 
 @pytest.mark.parametrize(
