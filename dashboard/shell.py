@@ -41,13 +41,13 @@ PAGES = (
 
 def main() -> None:
     """Every run of every page goes through here."""
+    # Before the menu, or the browser would fetch the page's icon from Google as the favicon.
+    st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide")
     pages = {entry: _page(entry) for entry in PAGES}
     chosen = st.navigation(list(pages.values()), position="top")
     current = next(entry for entry in PAGES if entry.title == chosen.title)
     st.set_page_config(
         page_title=f"{current.title} · Leafwatch",
-        page_icon=ASSETS / "icon.svg",
-        layout="wide",
         run_every=REFRESH_SECONDS if current.refreshes else None,
     )
     st.logo(ASSETS / "logo.svg", size="large")

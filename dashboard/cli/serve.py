@@ -1,5 +1,6 @@
 """`leafwatch serve`: the dashboard and its recorder."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -33,7 +34,8 @@ def serve(port: int | None, host: str | None, photos: Path | None, browser: bool
     # Inside the server, a store that cannot be opened would be a traceback.
     open_store(home_folder()).close()
     try:
-        run(host, port, browser=browser, demo_photos=demo_photos)
+        with suppress(KeyboardInterrupt):
+            run(host, port, browser=browser, demo_photos=demo_photos)
     except OSError as error:
         raise click.ClickException(
             f"Cannot listen on {host or 'this machine'} ({error.strerror}); choose another --host or --port."
