@@ -1,0 +1,55 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from greenhouse.settings import update_settings
+from tests.dashboard.reading import charts, trace, words
+
+
+def temperature_line(page):
+    return charts(page)[0]["data"][0]
+
+
+def test_a_gap_breaks_the_line_and_the_relay_bar(greenhouse, show):
+    greenhouse.wait(hours=-8)
+    greenhouse.record([{}] * 20)
+    greenhouse.wait(hours=6)
+    greenhouse.record([{}] * 20)
+    page = show("climate", range="Day")
+    assert temperature_line(page)["y"].count(None) == 1
+    assert trace(page, "On")["x"].count(None) == 2
+
+
+def test_a_lone_reading_is_drawn_as_a_dot(greenhouse, show):
+    greenhouse.wait(minutes=-3)
+    greenhouse.record([{}])
+    assert temperature_line(show("climate"))["marker"]["size"][0] > 0
+
+
+@pytest.mark.parametrize("span", ["Week", "All"])
+def test_a_long_range_is_thinned_and_keeps_its_spike_but_not_its_fault(greenhouse, show, span):
+    rows = [{}] * 4000
+    rows[3000], rows[3500] = {"temperature": 41.5}, {"temperature": 85}
+    greenhouse.wait(minutes=-3 * len(rows))
+    greenhouse.record(rows)
+    values = temperature_line(show("climate", range=span))["y"]
+    assert len(values) <= 2000
+    assert max(filter(None, values)) == 41.5
+
+
+def test_old_data_is_shown_on_the_greenhouses_clock_and_called_old(greenhouse, home, show):
+    update_settings(home, timezone="Asia/Bangkok")
+    greenhouse.now = datetime(2024, 6, 1, 23, 27, tzinfo=UTC)
+    greenhouse.record([{}])
+    page = show("climate")
+    assert temperature_line(page)["x"] == ["2024-06-02 06:30:00"]
+    assert "Nothing has come since 2 Jun 2024, 06:30" in words(page)
+
+
+def test_the_address_chooses_the_sensors_and_the_last_day(greenhouse, show):
+    greenhouse.now = datetime(2024, 6, 1, 5, tzinfo=UTC)
+    greenhouse.record([{"moisture": 31}])
+    greenhouse.wait(days=3)
+    greenhouse.record([{"moisture": 64}])
+    soil, _relays = charts(show("climate", sensors="Soil moisture", until="2024-06-02"))
+    assert soil["data"][0]["y"] == [31]

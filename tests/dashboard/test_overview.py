@@ -1,0 +1,75 @@
+from datetime import timedelta
+
+from greenhouse.health import report
+from greenhouse.settings import SETTINGS_FILE, update_settings
+from greenhouse.times import to_seconds
+from tests.dashboard.reading import tile, words
+from tests.support.rig import node
+
+
+def test_a_healthy_rig_is_well_and_not_a_demo(greenhouse, show):
+    greenhouse.wait(minutes=-30)
+    greenhouse.record([{"moisture": 57}] * 10)
+    page = show("overview")
+    assert "All is well" in page.success[0].value
+    assert (tile(page, "Soil moisture").value, tile(page, "Soil moisture").delta) == ("57 %", "On target")
+    assert "Grow light: on" in words(page)
+    assert "Demo" not in words(page)
+
+
+def test_a_dry_soil_reading_that_is_six_hours_old_stays_an_alert(greenhouse, show):
+    greenhouse.wait(hours=-6, minutes=-30)
+    greenhouse.record([{"moisture": 12}] * 10 + [{"moisture": None}] * 120)
+    page = show("overview")
+    soil = tile(page, "Soil moisture")
+    assert (soil.value, soil.delta, soil.proto.delta_description) == ("12 %", "Out of date", "6 hours ago")
+    assert "soil moisture is too low" in words(page)
+    assert not page.success
+
+
+def test_a_silent_rig_shows_nothing_as_on_target_or_on(greenhouse, show):
+    greenhouse.wait(hours=-3)
+    greenhouse.record([{}] * 5)
+    page = show("overview")
+    assert "the rig has gone silent" in page.error[0].value
+    assert {metric.delta for metric in page.metric} == {"Out of date"}
+    assert "Grow light: unknown" in words(page)
+
+
+def test_a_probe_that_never_worked_shows_no_number(greenhouse, show):
+    greenhouse.wait(minutes=-15)
+    greenhouse.record([{"kalium": 65535}] * 5)
+    potassium = tile(show("overview"), "Potassium")
+    assert (potassium.value, potassium.delta) == ("\N{EM DASH}", "Probe fault")
+
+
+def test_a_failing_connection_gives_its_cause_beside_what_is_stored(greenhouse, store, show):
+    greenhouse.wait(minutes=-6)
+    greenhouse.record([{}] * 2)
+    report(store, "memory", last_attempt=to_seconds(greenhouse.now), problem="Firebase refused the key.")
+    page = show("overview")
+    assert "Firebase refused the key." in words(page)
+    assert tile(page, "Soil moisture").value == "55 %"
+    assert not page.success
+
+
+def test_each_of_several_rigs_can_be_chosen_and_all_raise_alerts(greenhouse, home, show):
+    now, before = greenhouse.now, greenhouse.now - timedelta(days=3)
+    greenhouse.recorder.take_snapshots([(now, {"uidA": node(before, moisture=33), "uidB": node(now)})])
+    update_settings(home, device_names={"uidA": "North", "uidB": "South"})
+    page = show("overview")
+    assert tile(page, "Soil moisture").value == "55 %"
+    assert "North: No readings for 3 days" in words(page)
+    assert tile(page.selectbox(key="rig").select("uidA").run(), "Soil moisture").value == "33 %"
+
+
+def test_a_connected_rig_with_no_data_says_what_to_do_on_every_page(home, database, show):
+    update_settings(home, firebase={"url": database.url})
+    assert "No data yet" in words(show("overview"))
+    assert "No data yet" in words(show("climate"))
+    assert "No camera frames yet" in words(show("leaf_health"))
+
+
+def test_a_broken_settings_file_is_one_sentence(store, home, show):
+    (home / SETTINGS_FILE).write_text('timezone = "Mars/Olympus"')
+    assert "is not a time zone" in words(show("overview"))

@@ -1,0 +1,59 @@
+import asyncio
+
+import pytest
+
+from dashboard.origin import SameOriginOnly
+from dashboard.server import own_url, streamlit_options
+from dashboard.shell import ASSETS
+from greenhouse.errors import LeafwatchError
+from tests.browser.driving import ROOT
+
+
+def test_both_ways_of_starting_read_the_same_options():
+    assert (ROOT / ".streamlit" / "config.toml").read_bytes() == (ASSETS / "streamlit.toml").read_bytes()
+
+
+def test_the_defaults_are_private():
+    options = streamlit_options(None, None, browser=True)
+    assert options["server.address"] == "127.0.0.1"
+    assert options["server.allowedHosts"] == ["127.0.0.1", "localhost"]
+    assert options["browser.gatherUsageStats"] is False
+    assert options["client.showErrorDetails"] == "none"
+
+
+def test_only_a_chosen_network_address_accepts_other_host_names():
+    assert "*" not in streamlit_options("localhost", None, browser=True)["server.allowedHosts"]
+    assert streamlit_options("0.0.0.0", None, browser=True)["server.allowedHosts"] == ["*"]
+
+
+def test_an_address_that_nobody_chose_is_refused():
+    with pytest.raises(LeafwatchError, match="No address is set"):
+        own_url(None, 8501)
+    assert own_url("::1", 8501) == "http://[::1]:8501"
+
+
+@pytest.mark.parametrize(
+    ("origin", "answer"),
+    [(b"http://localhost:8501", "websocket.accept"), (b"http://a.invalid", "websocket.close")],
+)
+def test_another_sites_websocket_is_refused(origin, answer):
+    sent = []
+
+    async def send(message):
+        sent.append(message["type"])
+
+    async def accept(scope, receive, send):
+        await send({"type": "websocket.accept"})
+
+    scope = {"type": "websocket", "headers": [(b"host", b"localhost:8501"), (b"origin", origin)]}
+    asyncio.run(SameOriginOnly(accept)(scope, None, send))
+    assert sent == [answer]
+
+
+def test_a_photo_folder_with_no_photos_is_a_wrong_call(leafwatch, tmp_path):
+    assert "holds no photos" in leafwatch("serve", "--photos", tmp_path, status=2).stderr
+
+
+def test_a_data_folder_that_cannot_be_made_is_one_sentence(leafwatch, home):
+    home.write_text("a file is in the way")
+    assert "cannot be made" in leafwatch("serve", status=1).stderr
