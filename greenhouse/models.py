@@ -14,16 +14,12 @@ from greenhouse.store import Store
 from greenhouse.store.schema import heads, policies
 from greenhouse.times import from_seconds, to_seconds, utc_now
 from inference.backbone import shipped_model
-from inference.heads import Head, shipped_crops, shipped_head
+from inference.heads import Head, UnknownCropError, shipped_crops, shipped_head
 from inference.results import Policy
 
 Origin = Literal["trained", "learned"]
 
 _USABLE = heads.c.model == sa.bindparam("shipped_model", callable_=shipped_model)
-
-
-class UnknownCropError(LeafwatchError):
-    pass
 
 
 @dataclass(frozen=True)

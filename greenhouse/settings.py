@@ -1,12 +1,10 @@
 """The settings file: one TOML document in the data folder, which can be edited by hand."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import tomlkit
-from platformdirs import user_data_path
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 from tomlkit.exceptions import TOMLKitError
 
@@ -86,11 +84,6 @@ class Settings(Section):
     def target(self, sensor: Sensor) -> Band | None:
         own = self.targets.get(sensor.key)
         return Band(own.low, own.high) if own else sensor.target
-
-
-def home_folder() -> Path:
-    """Where settings and data live."""
-    return Path(os.environ.get("LEAFWATCH_HOME") or user_data_path("leafwatch", appauthor=False)).expanduser()
 
 
 def load_settings(home: Path) -> Settings:

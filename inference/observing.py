@@ -7,10 +7,10 @@ from inference.backbone import Backbone, load_backbone
 from inference.brown import brown_percent
 from inference.observation import LESION, Observation
 from inference.photos import PhotoSource, open_photo
-from inference.pixels import scaled_to_fit, squash
+from inference.pixels import Floats, Pixels, scaled_to_fit, squash
 from inference.quality import find_flaws, is_blank
 
-MASK_SIZE = 384
+MASK_SIZE = 640
 LEAST_LEAF_SHARE = 0.002
 
 
@@ -20,7 +20,7 @@ def observe(source: PhotoSource, backbone: Backbone | None = None) -> Observatio
     graph, gate = backbone or load_backbone()
     pixels = squash(photo)
     features = graph.run(pixels)
-    mask = cv2.resize(features.mask, scaled_to_fit(photo.size, MASK_SIZE)).argmax(axis=2).astype(np.uint8)
+    mask = _likeliest(features.mask, scaled_to_fit(photo.size, MASK_SIZE))
     leaf_area = int(np.count_nonzero(mask))
     leaf_share = leaf_area / mask.size
     has_leaf = gate.sees_plant(features.embedding) and leaf_share >= LEAST_LEAF_SHARE and not is_blank(pixels)
@@ -36,3 +36,10 @@ def observe(source: PhotoSource, backbone: Backbone | None = None) -> Observatio
         lesion_percent=100 * int(np.count_nonzero(mask == LESION)) / leaf_area if has_colour else None,
         brown_percent=brown_percent(photo),
     )
+
+
+def _likeliest(logits: Floats, size: tuple[int, int]) -> Pixels:
+    """Enlarging the scores, and not the classes, keeps the outlines smooth."""
+    background, leaf, lesion = (cv2.resize(plane, size) for plane in cv2.split(logits))
+    on_leaf = np.maximum(leaf, lesion) > background
+    return np.add(on_leaf, on_leaf & (lesion > leaf), dtype=np.uint8)

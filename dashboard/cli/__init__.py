@@ -14,6 +14,10 @@ COMMANDS = {
     "export": "export:export",
     "status": "status:status",
     "diagnose": "diagnose:diagnose",
+    "review": "review:review",
+    "train": "train:train",
+    "evaluate": "evaluate:evaluate",
+    "report": "report:report",
 }
 
 

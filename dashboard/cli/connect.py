@@ -13,9 +13,10 @@ from data_sources.firebase import bucket_name, database_url
 from data_sources.source import SourceError
 from greenhouse.connection import open_source
 from greenhouse.corrections import follow_settings
+from greenhouse.home import home_folder
 from greenhouse.photo_fetching import forget_misses
 from greenhouse.sample_intake import Origin
-from greenhouse.settings import Firebase, Settings, home_folder, load_settings, update_settings
+from greenhouse.settings import Firebase, Settings, load_settings, update_settings
 from greenhouse.store import open_store
 from greenhouse.survey import Survey, survey
 from greenhouse.times import to_seconds, utc_now

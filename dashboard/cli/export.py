@@ -7,8 +7,9 @@ import click
 
 from dashboard.cli.errors import plain_errors
 from greenhouse.export import PICTURE_COLUMNS, READING_COLUMNS, picture_rows, reading_rows
+from greenhouse.home import home_folder
 from greenhouse.pictures import PictureKind
-from greenhouse.settings import home_folder, load_settings
+from greenhouse.settings import load_settings
 from greenhouse.store import open_store
 from greenhouse.tabular import write_csv, write_json_lines
 

@@ -8,8 +8,9 @@ from dashboard.cli.progress import describe, progress
 from dashboard.cli.zones import zone_name
 from data_sources.folder import FolderPhotos
 from data_sources.source import SourceError
+from greenhouse.home import home_folder
 from greenhouse.importing import import_export, import_photos
-from greenhouse.settings import home_folder, load_settings, update_settings
+from greenhouse.settings import load_settings, update_settings
 from greenhouse.store import open_store
 from greenhouse.times import to_seconds, utc_now
 

@@ -9,8 +9,9 @@ from dashboard.cli.progress import describe, progress
 from greenhouse.connection import open_source, record_until
 from greenhouse.errors import LeafwatchError
 from greenhouse.health import source_health
+from greenhouse.home import home_folder
 from greenhouse.recorder import Recorder
-from greenhouse.settings import home_folder, load_settings
+from greenhouse.settings import load_settings
 from greenhouse.store import open_store
 
 

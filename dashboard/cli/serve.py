@@ -24,7 +24,7 @@ from dashboard.cli.errors import plain_errors
 def serve(port: int | None, host: str | None, photos: Path | None, browser: bool) -> None:
     """Open the dashboard and record; show the demo greenhouse until a rig is connected."""
     from dashboard.server import run
-    from greenhouse.settings import home_folder
+    from greenhouse.home import home_folder
     from greenhouse.store import open_store
     from inference import find_photos
 

@@ -10,8 +10,9 @@ from dashboard.cli.errors import plain_errors, printable
 from dashboard.cli.zones import when
 from greenhouse.devices import Channel
 from greenhouse.health import source_health
+from greenhouse.home import home_folder
 from greenhouse.pictures import Picture, list_pictures
-from greenhouse.settings import Settings, home_folder, load_settings
+from greenhouse.settings import Settings, load_settings
 from greenhouse.status import DeviceStatus, device_statuses
 from greenhouse.store import open_store
 from greenhouse.tabular import write_json_lines

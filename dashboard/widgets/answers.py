@@ -81,6 +81,9 @@ def _note_form(view: View, pictures: Sequence[Picture]) -> None:
         plant = st.text_input("Plant or row", first.plant or "", max_chars=100, key=f"plant-{key}", width=220)
         note = st.text_input("Note", first.note or "", max_chars=MAX_NOTE, key=f"words-{key}")
         if st.form_submit_button("Save"):
+            # A field left as it was must not wipe what another of the photos has.
+            new_plant = plant if plant != (first.plant or "") else None
+            new_note = note if note != (first.note or "") else None
             for picture in pictures:
-                annotate(view.own_store, picture.id, plant=plant, note=note)
+                annotate(view.own_store, picture.id, plant=new_plant, note=new_note)
             st.toast("Saved with the photo.", icon=":material/check:")

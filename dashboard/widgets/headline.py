@@ -6,6 +6,7 @@ from datetime import timedelta
 import streamlit as st
 
 from dashboard.text import plain
+from dashboard.widgets.diagnosis import name_of
 from dashboard.wording import ago, listed, moment
 from greenhouse.alerts import Alert
 from greenhouse.health import Health
@@ -13,7 +14,7 @@ from greenhouse.installation import View
 from greenhouse.pictures import Picture
 from greenhouse.sensors import sensor_for
 from greenhouse.status import DeviceStatus
-from inference import HEALTHY, label_name
+from inference import HEALTHY, Diagnosis, card_for
 
 MOST_NAMED = 3
 # Longer than any night, so that only a camera that has really stopped counts.
@@ -46,13 +47,25 @@ def headline(view: View, statuses: Sequence[DeviceStatus], frame: Picture | None
         elif troubles:
             st.warning(f"**Needs a look:** {_named(troubles)}.", icon=":material/warning:")
         elif statuses:
+            unseen = "" if frame else " No camera photo has been diagnosed."
             st.success(
-                "**All is well:** every sensor is reporting and on target.", icon=":material/check_circle:"
+                f"**All is well:** every sensor is reporting and on target.{unseen}",
+                icon=":material/check_circle:",
             )
     for device, alert in alerts:
         where = f"{plain(device.name)}: " if len(statuses) > 1 else ""
         mark = ":red-badge[Critical]" if alert.severity == "critical" else ":orange-badge[Warning]"
         st.markdown(f"{mark} {where}{plain(alert.message)} :gray[Since {moment(alert.since, view.zone)}.]")
+    if frame and frame.diagnosis and _suspect(frame.diagnosis):
+        card = card_for(frame.diagnosis.crop, frame.diagnosis.label or "")
+        advice = f" {plain(card.urgency)}. {plain(card.first_steps[0])}" if card else ""
+        seen = f":gray[Seen {moment(frame.time, view.zone)}.]"
+        st.markdown(f":orange-badge[Suspected] {name_of(frame.diagnosis.label)}.{advice} {seen}")
+
+
+def _suspect(diagnosis: Diagnosis) -> bool:
+    """No more than suspected, since a fixed camera repeats its mistakes."""
+    return diagnosis.outcome == "confident" and diagnosis.label != HEALTHY
 
 
 def _trouble(alert: Alert) -> str:
@@ -68,8 +81,9 @@ def _camera_trouble(view: View, frame: Picture | None) -> str | None:
         return "the camera shows no readable leaf"
     if frame.diagnosis.outcome == "review":
         return "a camera photo needs an agronomist"
-    label = frame.diagnosis.label
-    return f"the camera suspects {plain(label_name(label).lower())}" if label and label != HEALTHY else None
+    return (
+        f"the camera suspects {name_of(frame.diagnosis.label).lower()}" if _suspect(frame.diagnosis) else None
+    )
 
 
 def _named(troubles: list[str]) -> str:

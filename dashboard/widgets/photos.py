@@ -33,11 +33,12 @@ def show_photo(store: Store, picture: Picture, look: Look = "Outlined", size: in
 
 def photo_viewer(store: Store, picture: Picture) -> None:
     """The photo, with a choice of how to see it."""
+    looks = [look for look in LOOKS if picture.measurable or look != "Outlined"]
     place = st.container()
     look = st.segmented_control(
         "Show",
-        list(LOOKS),
-        default="Outlined",
+        looks,
+        default=looks[0],
         required=True,
         key=f"look-{picture.kind}-{picture.id}",
         label_visibility="collapsed",

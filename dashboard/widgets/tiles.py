@@ -68,6 +68,9 @@ def _state(view: View, status: DeviceStatus, channel: Channel) -> tuple[str | No
         if alert.sensor == channel.sensor.key and alert.kind in ALERT_WORDS:
             return ALERT_WORDS[alert.kind], "red" if alert.severity == "critical" else "orange"
     if channel.sensor.key == "reservoir_distance":
+        # The firmware gives its cap for a misread echo too, so that is neither full nor empty.
+        if channel.value in channel.sensor.stuck_at:
+            return "Level unknown", "orange"
         return f"{view.settings.reservoir.percent_full(channel.value):.0f}% full", "gray"
     target = view.settings.target(channel.sensor)
     if target is None:

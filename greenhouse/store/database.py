@@ -9,8 +9,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from greenhouse.errors import LeafwatchError
+from greenhouse.home import STORE_FILE
 
-STORE_FILE = "leafwatch.db"
 MIGRATIONS = Path(__file__).with_name("migrations")
 # Alembic keeps its context in a global.
 _migrating = threading.Lock()

@@ -1,9 +1,13 @@
 from datetime import timedelta
 
+from PIL import Image
+
 from greenhouse.health import report
 from greenhouse.settings import SETTINGS_FILE, update_settings
-from greenhouse.times import to_seconds
+from greenhouse.times import to_seconds, utc_now
+from inference import diagnose, label_name
 from tests.dashboard.reading import tile, words
+from tests.support.corpus import jpeg
 from tests.support.rig import node
 
 
@@ -73,3 +77,26 @@ def test_a_connected_rig_with_no_data_says_what_to_do_on_every_page(home, databa
 def test_a_broken_settings_file_is_one_sentence(store, home, show):
     (home / SETTINGS_FILE).write_text('timezone = "Mars/Olympus"')
     assert "is not a time zone" in words(show("overview"))
+
+
+def test_the_reservoirs_cap_is_neither_full_nor_empty(greenhouse, show):
+    greenhouse.wait(minutes=-6)
+    greenhouse.record([{"waterlevel": 7}])
+    assert tile(show("overview"), "Reservoir distance").delta == "75% full"
+    greenhouse.record([{"waterlevel": 28}])
+    assert tile(show("overview"), "Reservoir distance").delta == "Level unknown"
+
+
+def test_a_sick_leaf_on_camera_is_not_all_well_even_at_night(rig, corpus, leafwatch, show):
+    now = utc_now()
+    photos = corpus.jpegs(10, label="late_blight", setting="lab")
+    sick, found = next((p, d) for p in photos if (d := diagnose(p)).outcome == "confident")
+    rig.report(now)
+    rig.photograph(now - timedelta(hours=3), sick)
+    rig.photograph(now - timedelta(minutes=5), jpeg(Image.new("RGB", (640, 480), (4, 5, 4))))
+    leafwatch("connect", rig.database.url, "--bucket", rig.storage.name)
+    leafwatch("sync")
+    page = show("overview")
+    assert f"the camera suspects {label_name(found.label).lower()}" in page.warning[0].value
+    assert "The latest readable frame" in words(page)
+    assert not page.success
