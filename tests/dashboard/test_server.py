@@ -5,8 +5,10 @@ import pytest
 from dashboard.origin import SameOriginOnly
 from dashboard.server import own_url, streamlit_options
 from dashboard.shell import ASSETS
+from greenhouse.devices import has_data
 from greenhouse.errors import LeafwatchError
-from tests.browser.driving import ROOT
+from greenhouse.times import utc_now
+from tests.browser.driving import ROOT, serving, wait_until
 
 
 def test_both_ways_of_starting_read_the_same_options():
@@ -57,3 +59,11 @@ def test_a_photo_folder_with_no_photos_is_a_wrong_call(leafwatch, tmp_path):
 def test_a_data_folder_that_cannot_be_made_is_one_sentence(leafwatch, home):
     home.write_text("a file is in the way")
     assert "cannot be made" in leafwatch("serve", status=1).stderr
+
+
+def test_the_server_records_the_database_in_streamlits_secrets(rig, home, store):
+    rig.report(utc_now())
+    (home / ".streamlit").mkdir()
+    (home / ".streamlit" / "secrets.toml").write_text(f'[firebase]\nurl = "{rig.database.url}"\n')
+    with serving(home):
+        wait_until(lambda: has_data(store))
