@@ -53,6 +53,8 @@ def take_photos(view: View, crop: str) -> list[Picture]:
         sample = st.button("Try a sample leaf", icon=":material/draw:")
         live = st.toggle("Use the camera")
     shot = st.camera_input("Take a photo", resolution="1080p", on_change=close_upload) if live else None
+    if shot:
+        shot.name = "Camera photo"
     with st.spinner("Looking at the leaves…"):
         pictures = _saved(view, [*files, *filter(None, [shot])], crop)
         if sample:

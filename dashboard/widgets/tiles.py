@@ -21,7 +21,7 @@ ALERT_WORDS = {"too_low": "Too low", "too_high": "Too high", "flat_line": "May b
 
 
 def sensor_tiles(view: View, status: DeviceStatus) -> None:
-    grid = st.grid(3, min_column_width=160, gap=10, key="tiles")
+    grid = st.grid(4, min_column_width=160, gap=10, key="tiles")
     for channel in status.device.sensors:
         sensor = channel.sensor
         word, colour = _state(view, status, channel)
