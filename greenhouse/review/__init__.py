@@ -1,0 +1,1 @@
+"""The agronomist's queue: pictures are filed into cases, and each case gets one decision."""
