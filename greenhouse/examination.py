@@ -9,6 +9,7 @@ from PIL.Image import Image
 from greenhouse import photos
 from greenhouse.errors import LeafwatchError
 from greenhouse.models import head_for, policy_for
+from greenhouse.review.filing import file_picture, is_decided
 from greenhouse.store import Store
 from greenhouse.store.schema import diagnoses, observations, pictures
 from greenhouse.store.statements import upsert
@@ -35,9 +36,13 @@ def examine(store: Store, photo: Path | bytes | Image, crop: str) -> Examination
 
 
 def attach(connection: sa.Connection, picture_id: int, examination: Examination) -> None:
+    """Stores it and files it for review. A picture that was decided keeps the answer that it had."""
     digest = photos.keep(connection, examination.jpeg)
     connection.execute(pictures.update().where(pictures.c.id == picture_id).values(photo=digest))
     observation = examination.observation
+    upsert(connection, observations, picture_id=picture_id, data=observation.to_bytes())
+    if connection.scalar(sa.select(is_decided(picture_id))):
+        return
     upsert(
         connection,
         diagnoses,
@@ -46,4 +51,4 @@ def attach(connection: sa.Connection, picture_id: int, examination: Examination)
         too_dark=bool(observation.too_dark),
         **{name: value for name, value in asdict(examination.diagnosis).items() if name in diagnoses.c},
     )
-    upsert(connection, observations, picture_id=picture_id, data=observation.to_bytes())
+    file_picture(connection, picture_id)

@@ -9,16 +9,18 @@ from typing import Any
 import sqlalchemy as sa
 
 from greenhouse.pictures import PictureKind, each_picture
+from greenhouse.review.records import Decision
 from greenhouse.store import Store
 from greenhouse.store.schema import readings, series
 from greenhouse.times import to_seconds
 from inference.results import Diagnosis
 
 _DIAGNOSIS = [field.name for field in fields(Diagnosis)]
+_DECISION = ["decision", "second_disease", "advice", "decided_by", "decided", "case"]
 READING_COLUMNS = ["time", "device", "sensor", "value"]
 PICTURE_COLUMNS = {
-    "frame": ["time", "device", *_DIAGNOSIS, "measurable", "rig_label", "rig_brown_percent", "decision"],
-    "upload": ["time", *_DIAGNOSIS, "plant", "note", "drawn", "decision"],
+    "frame": ["time", "device", *_DIAGNOSIS, "measurable", "rig_label", "rig_brown_percent", *_DECISION],
+    "upload": ["time", *_DIAGNOSIS, "plant", "note", "drawn", *_DECISION],
 }
 
 
@@ -53,4 +55,18 @@ def picture_rows(
     for picture in each_picture(store, kind, start, end):
         known = vars(picture) | {"time": picture.time.astimezone(zone).isoformat()}
         known |= asdict(picture.diagnosis) if picture.diagnosis else {"measurable": None}
+        known |= {"case": picture.case_id} | decision_fields(picture.decision, zone)
         yield {column: known.get(column) for column in PICTURE_COLUMNS[kind]}
+
+
+def decision_fields(decision: Decision | None, zone: tzinfo) -> dict[str, Any]:
+    """`decision` is the class, or else `unusable`, `another_photo` or `lab`."""
+    if decision is None:
+        return {"decision": None}
+    return {
+        "decision": decision.finding.label or decision.finding.kind,
+        "second_disease": decision.finding.second_label,
+        "advice": decision.finding.advice,
+        "decided_by": decision.who,
+        "decided": decision.time.astimezone(zone).isoformat(),
+    }

@@ -1,4 +1,4 @@
-"""Reads camera frames and uploads, with their diagnoses."""
+"""Reads camera frames and uploads, with their diagnoses and what a person decided about them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,7 +8,9 @@ from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
 
+from greenhouse.review.records import DECISION_COLUMNS, Decision, Kind, decision_from
 from greenhouse.store import Store
+from greenhouse.store.review_schema import case_pictures, cases, decisions
 from greenhouse.store.schema import diagnoses, observations, photo_retries, pictures
 from greenhouse.times import from_seconds, to_seconds
 from inference.results import Diagnosis, Guess, Outcome
@@ -38,6 +40,19 @@ class Picture:
     plant: str | None
     note: str | None
     drawn: bool
+    # None for a frame that is in no case, such as a dark one.
+    case_id: int | None
+    # Whether its case is in the review queue.
+    waiting: bool
+    # Outranks the diagnosis, and never replaces it.
+    decision: Decision | None
+
+    @property
+    def settled_label(self) -> str | None:
+        """A person's answer, or else the model's if it is sure."""
+        if self.decision:
+            return self.decision.finding.label
+        return self.diagnosis.label if self.diagnosis and self.diagnosis.outcome == "confident" else None
 
 
 class FrameFigures(NamedTuple):
@@ -54,10 +69,21 @@ class FrameFigures(NamedTuple):
     too_dark: bool | None
     rig_label: str | None
     rig_brown_percent: float | None
+    decided_kind: Kind | None
+    decided_label: str | None
 
 
-_PICTURES = sa.select(pictures, diagnoses, photo_retries.c.problem).select_from(
-    pictures.outerjoin(diagnoses).outerjoin(
+_JUDGED = (
+    pictures.outerjoin(diagnoses)
+    .outerjoin(case_pictures, case_pictures.c.picture_id == pictures.c.id)
+    .outerjoin(cases, cases.c.id == case_pictures.c.case_id)
+    .outerjoin(decisions, decisions.c.id == cases.c.decision_id)
+)
+# Rows for `picture_from`.
+PICTURES = sa.select(
+    pictures, diagnoses, photo_retries.c.problem, case_pictures.c.case_id, cases.c.cause, *DECISION_COLUMNS
+).select_from(
+    _JUDGED.outerjoin(
         photo_retries, (photo_retries.c.picture_id == pictures.c.id) & (photo_retries.c.role == "photo")
     )
 )
@@ -74,37 +100,36 @@ def list_pictures(
     limit: int | None = None,
 ) -> list[Picture]:
     """Newest first, from `start` up to but not including `end`."""
-    query = _within(_PICTURES, kind, start, end).order_by(pictures.c.time.desc(), pictures.c.id.desc())
+    query = _within(PICTURES, kind, start, end).order_by(pictures.c.time.desc(), pictures.c.id.desc())
     if outcome:
         query = query.where(diagnoses.c.outcome == outcome)
     if having:
         query = query.where(pictures.c[having].is_not(None))
     with store.read() as connection:
-        return [_picture(row) for row in connection.execute(query.limit(limit))]
+        return [picture_from(row) for row in connection.execute(query.limit(limit))]
 
 
 def each_picture(
     store: Store, kind: PictureKind, start: datetime | None = None, end: datetime | None = None
 ) -> Iterator[Picture]:
     """Oldest first, without holding them all in memory."""
-    query = _within(_PICTURES, kind, start, end).order_by(pictures.c.time, pictures.c.id)
+    query = _within(PICTURES, kind, start, end).order_by(pictures.c.time, pictures.c.id)
     with store.read() as connection:
-        yield from map(_picture, connection.execute(query))
+        yield from map(picture_from, connection.execute(query))
 
 
 def get_picture(store: Store, picture_id: int) -> Picture | None:
     with store.read() as connection:
-        row = connection.execute(_PICTURES.where(pictures.c.id == picture_id)).first()
-    return _picture(row) if row else None
+        row = connection.execute(PICTURES.where(pictures.c.id == picture_id)).first()
+    return picture_from(row) if row else None
 
 
 def frame_figures(
     store: Store, start: datetime | None = None, end: datetime | None = None
 ) -> list[FrameFigures]:
     """Oldest first, from `start` up to but not including `end`."""
-    joined = pictures.outerjoin(diagnoses)
-    columns = [(pictures.c if name in pictures.c else diagnoses.c)[name] for name in FrameFigures._fields]
-    query = _within(sa.select(*columns).select_from(joined), "frame", start, end).order_by(pictures.c.time)
+    columns = [PICTURES.selected_columns[name] for name in FrameFigures._fields]
+    query = _within(sa.select(*columns).select_from(_JUDGED), "frame", start, end).order_by(pictures.c.time)
     with store.read() as connection:
         return [FrameFigures(row[0], from_seconds(row[1]), *row[2:]) for row in connection.execute(query)]
 
@@ -127,7 +152,7 @@ def _within(query: Any, kind: PictureKind | None, start: datetime | None, end: d
     return query
 
 
-def _picture(row: Any) -> Picture:
+def picture_from(row: Any) -> Picture:
     file = PurePosixPath(row.file).name if row.kind == "frame" else row.file
     return Picture(
         id=row.id,
@@ -146,6 +171,9 @@ def _picture(row: Any) -> Picture:
         plant=row.plant,
         note=row.note,
         drawn=row.drawn,
+        case_id=row.case_id,
+        waiting=row.cause is not None and row.decided_id is None,
+        decision=decision_from(row) if row.decided_id else None,
     )
 
 

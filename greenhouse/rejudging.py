@@ -1,11 +1,16 @@
 """Judges stored pictures again after the head or the threshold has changed, without running the graph."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from typing import Any
 
 import sqlalchemy as sa
 
 from greenhouse.models import head_for, policy_for
+from greenhouse.review.claims import FACTS
+from greenhouse.review.filing import is_decided, renew_claims
 from greenhouse.store import Store
+from greenhouse.store.review_schema import case_pictures
 from greenhouse.store.schema import diagnoses, observations, policies
 from greenhouse.store.statements import upsert
 from inference import Observation, Policy, judge
@@ -13,6 +18,7 @@ from inference import Observation, Policy, judge
 # Short transactions leave room for the recorder and for uploads.
 PAGE = 500
 _VERDICT = ("outcome", "label", "confidence", "top", "reasons", "model")
+_UNDECIDED = ~is_decided(diagnoses.c.picture_id)
 
 
 def choose_policy(store: Store, crop: str, policy: Policy | None) -> int:
@@ -26,31 +32,47 @@ def choose_policy(store: Store, crop: str, policy: Policy | None) -> int:
 
 
 def rejudge(store: Store, crop: str) -> int:
-    """Gives the number of pictures whose outcome changed."""
+    """Gives the number of pictures whose outcome changed. Decided ones keep the answer that they had."""
+    rerouted = _judge_again(store, crop)
+    # Only once all are judged, or a sighting that is about to go could keep another out of the queue.
+    filed = FACTS.where(case_pictures.c.case_id.is_not(None))
+    for rows in _pages(store, crop, filed):
+        with store.write() as connection:
+            page = filed.where(diagnoses.c.picture_id.in_([row.id for row in rows]))
+            renew_claims(connection, list(connection.execute(page.order_by(diagnoses.c.picture_id))))
+    return rerouted
+
+
+def _judge_again(store: Store, crop: str) -> int:
     head, policy = head_for(store, crop), policy_for(store, crop)
-    page = (
-        sa.select(diagnoses.c.picture_id, diagnoses.c.outcome, observations.c.data)
-        .join(observations, observations.c.picture_id == diagnoses.c.picture_id)
-        .where(diagnoses.c.crop == crop, diagnoses.c.picture_id > sa.bindparam("after"))
-        .order_by(diagnoses.c.picture_id)
-        .limit(PAGE)
+    observed = sa.select(diagnoses.c.picture_id.label("id"), diagnoses.c.outcome, observations.c.data).join(
+        observations, observations.c.picture_id == diagnoses.c.picture_id
     )
-    after = rerouted = 0
-    while True:
-        with store.read() as connection:
-            rows = connection.execute(page, {"after": after}).all()
-        if not rows:
-            return rerouted
-        after = rows[-1].picture_id
+    # Asked again, since a case may be decided between the reading and the writing.
+    update = diagnoses.update().where(diagnoses.c.picture_id == sa.bindparam("id"), _UNDECIDED)
+    rerouted = 0
+    for rows in _pages(store, crop, observed):
         verdicts = []
         for row in rows:
             observation = Observation.from_bytes(row.data)
             if observation.model == head.model:
                 verdict = asdict(judge(observation, head, policy))
-                verdicts.append({"id": row.picture_id} | {name: verdict[name] for name in _VERDICT})
+                verdicts.append({"id": row.id} | {name: verdict[name] for name in _VERDICT})
                 rerouted += verdict["outcome"] != row.outcome
         if verdicts:
             with store.write() as connection:
-                connection.execute(
-                    diagnoses.update().where(diagnoses.c.picture_id == sa.bindparam("id")), verdicts
-                )
+                connection.execute(update, verdicts)
+    return rerouted
+
+
+def _pages(store: Store, crop: str, query: Any) -> Iterator[Sequence[Any]]:
+    """The query's rows for the crop's undecided pictures, each of which has the picture's `id`."""
+    query = query.where(diagnoses.c.crop == crop, _UNDECIDED).order_by(diagnoses.c.picture_id).limit(PAGE)
+    after = 0
+    while True:
+        with store.read() as connection:
+            rows = connection.execute(query.where(diagnoses.c.picture_id > after)).all()
+        if not rows:
+            return
+        yield rows
+        after = rows[-1].id

@@ -2,13 +2,16 @@ import io
 import sys
 from contextlib import closing
 from datetime import datetime, tzinfo
+from pathlib import Path
 
 import click
 
-from dashboard.cli.errors import plain_errors
+from dashboard.cli.errors import plain_errors, printable
+from dashboard.wording import count
 from greenhouse.export import PICTURE_COLUMNS, READING_COLUMNS, picture_rows, reading_rows
 from greenhouse.home import home_folder
 from greenhouse.pictures import PictureKind
+from greenhouse.review.photo_export import INDEX_FILE, export_decided
 from greenhouse.settings import load_settings
 from greenhouse.store import open_store
 from greenhouse.tabular import write_csv, write_json_lines
@@ -17,7 +20,9 @@ KINDS: dict[str, PictureKind] = {"frames": "frame", "uploads": "upload"}
 
 
 @click.command()
-@click.argument("what", type=click.Choice(["readings", *KINDS]))
+@click.argument("what", type=click.Choice(["readings", *KINDS, "decided"]))
+@click.argument("folder", required=False, type=click.Path(file_okay=False, path_type=Path))
+@click.option("--crop", help="Whose decided photos to write. The greenhouse's crop unless given.")
 @click.option("--format", "form", type=click.Choice(["csv", "json"]), default="csv", show_default=True)
 @click.option(
     "--from",
@@ -30,12 +35,26 @@ KINDS: dict[str, PictureKind] = {"frames": "frame", "uploads": "upload"}
     "--until", "end", type=datetime.fromisoformat, metavar="TIME", help="Up to, but not including, this time."
 )
 @plain_errors()
-def export(what: str, form: str, start: datetime | None, end: datetime | None) -> None:
+def export(
+    what: str, folder: Path | None, crop: str | None, form: str, start: datetime | None, end: datetime | None
+) -> None:
     """Write what is stored to standard output, with times in the greenhouse's zone.
+
+    Decided photos go to FOLDER instead, in one subfolder for each class, with a CSV.
 
     \b
     leafwatch export readings --from 2026-06-01 --until 2026-07-01 > june.csv
+    leafwatch export decided my-photos
     """
+    if what == "decided":
+        if folder is None or start or end:
+            raise click.UsageError(
+                "Decided photos need a folder and no range: leafwatch export decided FOLDER."
+            )
+        _export_decided(folder, crop)
+        return
+    if folder or crop:
+        raise click.UsageError(f"Only decided photos take a folder or a crop; {what} go to standard output.")
     home = home_folder()
     zone = load_settings(home).zone
     start, end = _local(start, zone), _local(end, zone)
@@ -52,6 +71,14 @@ def export(what: str, form: str, start: datetime | None, end: datetime | None) -
             write_csv(rows, columns, sys.stdout)
         else:
             write_json_lines(rows, sys.stdout)
+
+
+def _export_decided(folder: Path, crop: str | None) -> None:
+    home = home_folder()
+    settings = load_settings(home)
+    with closing(open_store(home)) as store:
+        written = export_decided(store, (crop or settings.crop).strip().lower(), folder, settings.zone)
+    click.echo(printable(f"Wrote {count(written, 'photo')} and {INDEX_FILE} to {folder}."), err=True)
 
 
 def _local(time: datetime | None, zone: tzinfo) -> datetime | None:

@@ -1,0 +1,47 @@
+"""The classes that a decision can name."""
+
+import sqlalchemy as sa
+
+from greenhouse.errors import LeafwatchError
+from greenhouse.models import head_for
+from greenhouse.review.records import KIND_NAMES
+from greenhouse.store import Store
+from greenhouse.store.review_schema import cases, decisions
+from inference.cards import label_name
+from inference.heads import DECLINED, UnknownCropError
+from training.folders import as_label
+
+MAX_LABEL = 60
+
+
+def known_labels(store: Store, crop: str) -> list[str]:
+    """The model's classes by name, then those that were typed here, oldest first."""
+    try:
+        own = sorted(head_for(store, crop).labels)
+    except UnknownCropError:
+        own = []
+    query = (
+        sa.select(decisions.c.label, decisions.c.second_label)
+        .join(cases, cases.c.decision_id == decisions.c.id)
+        .where(cases.c.crop == crop)
+        .group_by(decisions.c.label, decisions.c.second_label)
+        .order_by(sa.func.min(decisions.c.id))
+    )
+    with store.read() as connection:
+        typed = [label for row in connection.execute(query) for label in row if label]
+    return list(dict.fromkeys(own + typed))
+
+
+def label_for(text: str, crop: str, known: list[str]) -> str:
+    """One spelling for a class however it is typed, and the one that `leafwatch train` reads back."""
+    label = as_label(text)
+    for candidate in known:
+        names = (candidate, as_label(label_name(candidate)), f"{as_label(crop)}_{candidate}")
+        if label in names:
+            return candidate
+    label = label.removeprefix(f"{as_label(crop)}_")
+    if not 0 < len(label) <= MAX_LABEL:
+        raise LeafwatchError(f"A class needs a name of 1 to {MAX_LABEL} letters or digits; type another.")
+    if label in (*DECLINED, *KIND_NAMES):
+        raise LeafwatchError(f"{label_name(label)!r} cannot be the name of a class; type another.")
+    return label
