@@ -12,6 +12,7 @@ from data_sources.folder import FolderPhotos
 from data_sources.source import PhotoSource, Source, SourceError
 from greenhouse.errors import LeafwatchError
 from greenhouse.health import report
+from greenhouse.notifying.notifier import Notifier
 from greenhouse.photo_fetching import retry_recent
 from greenhouse.recorder import READINGS_SECONDS, Recorder, keep_stepping
 from greenhouse.settings import Firebase, Settings, load_settings
@@ -58,15 +59,20 @@ def open_source(settings: Settings, secrets: Secrets | None = None) -> Iterator[
 
 
 def record_until(stop: threading.Event, store: Store, home: Path, secrets: Secrets | None = None) -> None:
-    """Records whatever the settings in `home` name, following them as they change. Never raises."""
+    """Records whatever the settings in `home` name, as they change, and sends its alerts. Never raises."""
+    notifier = Notifier(store, home)
+    threading.Thread(target=keep_stepping, args=[notifier.send, stop], name="courier", daemon=True).start()
     with ExitStack() as connection:
-        keep_stepping(_Follower(store, home, secrets, connection).step, stop)
+        keep_stepping(_Follower(store, home, secrets, connection, notifier).step, stop)
 
 
 class _Follower:
     """Holds one recorder, and replaces it when the settings change."""
 
-    def __init__(self, store: Store, home: Path, secrets: Secrets | None, connection: ExitStack) -> None:
+    def __init__(
+        self, store: Store, home: Path, secrets: Secrets | None, connection: ExitStack, notifier: Notifier
+    ) -> None:
+        self._notifier = notifier
         self._store = store
         self._home = home
         self._secrets = secrets
@@ -89,6 +95,9 @@ class _Follower:
                 self._reconnect(settings)
         more = self._recorder.step() if self._recorder else False
         self._log(settings_problem or (self._recorder.problem if self._recorder else self._setup_problem))
+        # Half-read lists would make a working camera look silent.
+        if self._settings and (self._recorder.caught_up if self._recorder else self._setup_problem):
+            self._notifier.check(self._settings)
         return more
 
     def _reconnect(self, settings: Settings) -> None:

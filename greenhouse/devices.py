@@ -84,7 +84,9 @@ def list_devices(store: Store, settings: Settings) -> list[Device]:
     for number, (key, rows) in enumerate(groups, 1):
         rows.sort(key=lambda row: (rank.get(row.sensor, len(rank)), row.sensor))
         name = settings.device_names.get(key, f"Rig {number}" if len(groups) > 1 else "Greenhouse rig")
-        devices.append(Device(key=key, name=name, channels={row.sensor: _channel(row) for row in rows}))
+        devices.append(
+            Device(key=key, name=name, channels={row.sensor: _channel(row, settings) for row in rows})
+        )
     return sorted(devices, key=lambda device: device.last_seen, reverse=True)
 
 
@@ -95,10 +97,10 @@ def has_data(store: Store) -> bool:
         return bool(connection.scalar(sa.select(sa.exists().select_from(schema.samples) | frames)))
 
 
-def _channel(row: Any) -> Channel:
+def _channel(row: Any, settings: Settings) -> Channel:
     return Channel(
         id=row.id,
-        sensor=sensor_for(row.sensor, row.kind),
+        sensor=settings.in_units(sensor_for(row.sensor, row.kind)),
         value=row.good_value,
         time=optional_time(row.good_time),
         first_report=from_seconds(row.first_time),

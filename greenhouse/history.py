@@ -1,6 +1,7 @@
 """A channel's past over any range, at a cost that does not grow with the range. Ranges are inclusive."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -51,9 +52,18 @@ def line(
     store: Store, channel: Channel, start: datetime, end: datetime, max_points: int = MAX_POINTS
 ) -> Line:
     """Real readings only. Where there are too many, each stretch keeps its lowest and its highest."""
-    buckets, width = _buckets(store, channel, start, end, max_points)
+    return _line(*_buckets(store, channel, start, end, max_points), channel.hold.total_seconds())
+
+
+def thinned(points: Sequence[tuple[int, float]], hold: float, max_points: int = MAX_POINTS) -> Line:
+    """The same for values that are worked out rather than stored."""
+    width = _width(points[0][0], points[-1][0], max_points) if 2 * len(points) > max_points else 1
+    return _line(summarise(points, width), width, hold)
+
+
+def _line(buckets: Sequence[Bucket], width: int, hold: float) -> Line:
     # A gap narrower than a bucket is too small to see.
-    longest_step = max(channel.hold.total_seconds(), width)
+    longest_step = max(hold, width)
     points: list[tuple[int, float | None]] = []
     previous = None
     for bucket in buckets:
@@ -108,7 +118,7 @@ def _buckets(
     """The range in buckets that draw at most `max_points`, and their width in seconds."""
     first = to_seconds(max(start, channel.first_report))
     last = to_seconds(min(end, channel.last_report))
-    width = max(1, math.ceil((last - first) / max(1, max_points // POINTS_A_BUCKET - 1)))
+    width = _width(first, last, max_points)
     # A stored summary up to three times too coarse still draws well, and reads far fewer rows.
     levels = tuple(level for level in WIDTHS if level <= 3 * width)
     with store.read() as connection:
@@ -119,6 +129,10 @@ def _buckets(
             return summarise(points, width), width
         width = math.ceil(width / levels[-1]) * levels[-1]
         return widen(_covering(connection, channel.id, first, last, levels[-1]), width), width
+
+
+def _width(first: int, last: int, max_points: int) -> int:
+    return max(1, math.ceil((last - first) / max(1, max_points // POINTS_A_BUCKET - 1)))
 
 
 def _covering(connection: sa.Connection, series_id: int, start: int, end: int, width: int) -> list[Bucket]:

@@ -8,6 +8,7 @@ from data_sources.keys import children
 from data_sources.layout import PLANTESA, Layout
 from data_sources.reader import NodeReader
 from data_sources.source import PhotoSource, SourceError
+from greenhouse.alerting.checking import recheck_soon
 from greenhouse.corrections import follow_settings
 from greenhouse.frame_intake import add_captures, read_notices
 from greenhouse.photo_fetching import fetch_photo, forget_misses, wanted_photos
@@ -30,6 +31,7 @@ def import_export(store: Store, path: Path, settings: Settings, now: int, layout
     tally = Tally(moved=follow_settings(store, origin, now))
     with store.write() as connection:
         add_samples(connection, samples, origin, now, tally)
+        recheck_soon(connection)
         for camera_list in layout.camera_lists:
             add_captures(
                 connection, children(tree.get(camera_list.path)).items(), camera_list, origin, now, tally

@@ -63,6 +63,11 @@ class Recorder:
         """Why the database could not be read at the last attempt."""
         return self._reported.get("problem") or self._reported.get("list_problem")
 
+    @property
+    def caught_up(self) -> bool:
+        """Whether the camera's lists have been read as far as they can be."""
+        return not self._lists_behind or self.problem is not None
+
     def take_snapshots(self, snapshots: Iterable[tuple[datetime, Any]]) -> None:
         """Records the devices' node (`/SensorsData`) as it stood at each time, oldest first."""
         samples = [

@@ -8,8 +8,8 @@ import sqlalchemy as sa
 
 from greenhouse.store.schema import readings, rollups, series
 from greenhouse.store.statements import insert_new
+from greenhouse.times import DAY
 
-DAY = 86400
 # Each is a whole number of the one before.
 WIDTHS = (3600, 6 * 3600, DAY)
 

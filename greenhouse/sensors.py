@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -32,6 +32,7 @@ class Sensor:
     aliases: tuple[str, ...] = ()
     valid: tuple[float, float] = (-math.inf, math.inf)
     fault_codes: tuple[float, ...] = ()
+    # For any crop at any hour. `greenhouse.targets` has those that differ.
     target: Band | None = None
     # Outside this band the plants are at risk now.
     safe: Band | None = None
@@ -40,7 +41,28 @@ class Sensor:
     # A working probe does not give one value for this long. If `stuck_at` is set, only those values count.
     flat_hours: float | None = None
     stuck_at: tuple[float, ...] = ()
+    # Sensors in one housing fail together, and raise one alert under this name.
+    probe: str | None = None
+    # What to do when it is too low, and when it is too high.
+    remedies: tuple[str, str] = ("Check it by hand.", "Check it by hand.")
     note: str = ""
+    # From the stored unit to `unit`.
+    scale: float = 1
+    offset: float = 0
+
+    @property
+    def inline_name(self) -> str:
+        """For the middle of a sentence."""
+        return self.name if self.name[1:2].isupper() else self.name[:1].lower() + self.name[1:]
+
+    def in_fahrenheit(self) -> "Sensor":
+        return replace(self, unit="°F", scale=1.8, offset=32) if self.unit == "°C" else self
+
+    def shown(self, stored: float) -> float:
+        return stored * self.scale + self.offset
+
+    def stored(self, shown: float) -> float:
+        return (shown - self.offset) / self.scale
 
     def accepts(self, value: float) -> bool:
         return self.valid[0] <= value <= self.valid[1] and value not in self.fault_codes
@@ -48,12 +70,21 @@ class Sensor:
     def format(self, value: float) -> str:
         if self.kind == "relay":
             return "On" if value else "Off"
-        return f"{value:,.{self.decimals}f} {self.unit}".strip()
+        return f"{self.shown(value):,.{self.decimals}f} {self.unit}".strip()
 
 
 def _nutrient(key: str, *aliases: str) -> Sensor:
     # The probe's replies have no checksum, and 65535 is its time-out.
-    return Sensor(key=key, name=key.capitalize(), unit="mg/kg", aliases=aliases, valid=(0, 2999))
+    return Sensor(
+        key=key,
+        name=key.capitalize(),
+        unit="mg/kg",
+        aliases=aliases,
+        valid=(0, 2999),
+        margin=5,
+        probe="nutrient",
+        remedies=("Confirm it with a soil test, then feed.", "Confirm it with a soil test, then feed less."),
+    )
 
 
 _SHORT_RUNS = "Runs for 5 seconds at {}, which falls between readings: off does not mean unwatered."
@@ -68,10 +99,12 @@ SENSORS = {
             decimals=1,
             aliases=("temp",),
             valid=(-40, 80),
-            target=Band(16, 30),
-            safe=Band(10, 35),
+            target=Band(12, 35),
+            safe=Band(5, 38),
             margin=1,
             flat_hours=2,
+            probe="air",
+            remedies=("Close the vents and heat.", "Open the vents, run the fan and shade the roof."),
         ),
         Sensor(
             key="humidity",
@@ -81,9 +114,14 @@ SENSORS = {
             # A little over 100 is saturation.
             valid=(0, 105),
             fault_codes=(0,),
-            target=Band(50, 85),
+            target=Band(40, 90),
             margin=3,
             flat_hours=2,
+            probe="air",
+            remedies=(
+                "Wet the paths or mist, and shade the roof.",
+                "Vent and keep the air moving; at night, heat a little as well.",
+            ),
         ),
         Sensor(
             key="soil_moisture",
@@ -96,6 +134,7 @@ SENSORS = {
             margin=3,
             flat_hours=6,
             stuck_at=(0, 100),
+            remedies=("Feel the soil, and water if it is dry.", "Water less, and check the drainage."),
         ),
         _nutrient("nitrogen", "natrium"),
         _nutrient("phosphorus"),
@@ -121,6 +160,7 @@ SENSORS = {
             margin=5,
             flat_hours=2,
             stuck_at=(0,),
+            remedies=("Top up the tank, and check its pump.", "Check that its pump stops."),
         ),
         Sensor(key="co2", name="CO₂", unit="ppm", valid=(1, 40_000)),
         Sensor(key="illuminance", name="Light level", unit="lx", aliases=("lux",), valid=(0, 200_000)),

@@ -1,15 +1,17 @@
 """The settings file: one TOML document in the data folder, which can be edited by hand."""
 
+from datetime import datetime, time
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-import tomlkit
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
-from tomlkit.exceptions import TOMLKitError
+from pydantic import AfterValidator, Field, PlainSerializer, model_validator
 
-from greenhouse.errors import LeafwatchError
-from greenhouse.sensors import Band, Sensor
+from greenhouse import toml_files
+from greenhouse.sensors import Band, Sensor, sensor_for
+from greenhouse.targets import Limits, default_limits
+from greenhouse.toml_files import Section
 
 SETTINGS_FILE = "settings.toml"
 # The stock firmware's clock is fixed at UTC+7.
@@ -24,11 +26,28 @@ def check_zone(name: str) -> str:
     return name
 
 
+def _check_web_address(address: str) -> str:
+    parts = urlsplit(address)
+    if parts.scheme not in ("http", "https") or not parts.hostname or len(address.split()) > 1:
+        raise ValueError("a web address starts with http:// or https:// and has no spaces")
+    return address
+
+
+def _check_clock_time(clock: time) -> time:
+    if clock.tzinfo:
+        raise ValueError("write the time on the greenhouse's clock, such as 06:30")
+    return clock
+
+
 ZoneName = Annotated[str, AfterValidator(check_zone)]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+WebAddress = Annotated[str, AfterValidator(_check_web_address)]
+ClockTime = Annotated[
+    time,
+    AfterValidator(_check_clock_time),
+    PlainSerializer(lambda clock: f"{clock:%H:%M}", when_used="json"),
+]
+# None keeps the crop's own limit.
+Limit = float | Literal["off"] | None
 
 
 class Firebase(Section):
@@ -50,15 +69,52 @@ class Reservoir(Section):
         return f"Taken as {self.depth_cm:g} cm deep, with a larger distance meaning {self.larger_means}."
 
 
-class Target(Section):
-    low: float | None = None
-    high: float | None = None
+class Hours(Section):
+    """A part of each day, which may run past midnight."""
+
+    start: ClockTime
+    end: ClockTime
 
     @model_validator(mode="after")
-    def _in_order(self) -> "Target":
-        if self.low is not None and self.high is not None and self.low >= self.high:
-            raise ValueError("low must be below high")
+    def _not_empty(self) -> Self:
+        if self.start == self.end:
+            raise ValueError("the hours must start and end at different times")
         return self
+
+    def include(self, local: datetime) -> bool:
+        started, ended = local.time() >= self.start, local.time() >= self.end
+        return started and not ended if self.start < self.end else started or not ended
+
+
+class Target(Section):
+    """In the stored unit, so °C. `low` and `high` hold at night too, unless night has its own."""
+
+    low: Limit = None
+    high: Limit = None
+    night_low: Limit = None
+    night_high: Limit = None
+    critical_low: Limit = None
+    critical_high: Limit = None
+
+    def over(self, default: Limits) -> Limits:
+        return Limits(
+            _band(default.day, self.low, self.high),
+            _band(_band(default.night, self.low, self.high), self.night_low, self.night_high),
+            _band(default.safe, self.critical_low, self.critical_high),
+        )
+
+
+def _band(default: Band, *own: Limit) -> Band:
+    pairs = zip(default, own, strict=True)
+    return Band(*(usual if limit is None else None if limit == "off" else limit for usual, limit in pairs))
+
+
+class Notifications(Section):
+    """When to send. Where to is secret, and has a file of its own."""
+
+    public_url: WebAddress | None = None
+    quiet_hours: Hours | None = None
+    digest_at: ClockTime = time(8)
 
 
 class Settings(Section):
@@ -66,12 +122,30 @@ class Settings(Section):
     # The zone of the rig's clock, where that is not the greenhouse's.
     rig_timezone: ZoneName | None = None
     crop: str = "tomato"
+    temperature_unit: Literal["C", "F"] = "C"
     invert_light: bool = True
     photo_folder: Path | None = None
+    # The stock firmware's schedule.
+    watering_times: tuple[ClockTime, ...] = (time(6), time(16))
+    # Sensors that raise no alerts, such as one that has been taken out.
+    unwatched: tuple[str, ...] = ()
     firebase: Firebase | None = None
+    daytime: Hours = Hours(start=time(6), end=time(18))
     reservoir: Reservoir = Reservoir()
-    targets: dict[str, Target] = {}
-    device_names: dict[str, str] = {}
+    targets: dict[str, Target] = Field(default_factory=dict)
+    notifications: Notifications = Notifications()
+    device_names: dict[str, str] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _limits_in_order(self) -> Self:
+        for sensor in (self.in_units(sensor_for(key)) for key in self.targets):
+            for name, (low, high) in zip(("day", "night", "critical"), self.limits(sensor), strict=True):
+                if low is not None and high is not None and low >= high:
+                    raise ValueError(
+                        f"low must be below high, but the {name} limits of {sensor.name.lower()} "
+                        f"are {sensor.format(low)} and {sensor.format(high)}"
+                    )
+        return self
 
     @property
     def zone(self) -> ZoneInfo:
@@ -81,49 +155,21 @@ class Settings(Section):
     def rig_zone(self) -> ZoneInfo:
         return ZoneInfo(self.rig_timezone or self.timezone)
 
+    def in_units(self, sensor: Sensor) -> Sensor:
+        return sensor.in_fahrenheit() if self.temperature_unit == "F" else sensor
+
+    def limits(self, sensor: Sensor) -> Limits:
+        return self.targets.get(sensor.key, Target()).over(default_limits(self.crop, sensor))
+
     def target(self, sensor: Sensor) -> Band | None:
-        own = self.targets.get(sensor.key)
-        return Band(own.low, own.high) if own else sensor.target
+        limits = self.limits(sensor)
+        return Band(limits.night.low, limits.day.high) if limits.watched else None
 
 
 def load_settings(home: Path) -> Settings:
-    path = home / SETTINGS_FILE
-    return _validate(_read(path), path)
+    return toml_files.load(Settings, home / SETTINGS_FILE)
 
 
 def update_settings(home: Path, **changes: Any) -> Settings:
     """Saves these top-level settings, and keeps the rest of the file as it is. None removes one."""
-    path = home / SETTINGS_FILE
-    document = _read(path)
-    plain = _validate({**document.unwrap(), **changes}, path).model_dump(mode="json", exclude_none=True)
-    for name, value in changes.items():
-        if value is None:
-            document.pop(name, None)
-        else:
-            document[name] = plain[name]
-    home.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(".tmp")
-    draft.write_text(tomlkit.dumps(document), encoding="utf-8")
-    draft.replace(path)
-    return load_settings(home)
-
-
-def _read(path: Path) -> tomlkit.TOMLDocument:
-    try:
-        return tomlkit.parse(path.read_text(encoding="utf-8-sig"))
-    except FileNotFoundError:
-        return tomlkit.document()
-    except (TOMLKitError, UnicodeDecodeError, OSError) as error:
-        raise LeafwatchError(f"{path} cannot be read ({error}); correct it or delete it.") from error
-
-
-def _validate(values: Any, path: Path) -> Settings:
-    try:
-        return Settings.model_validate(
-            values.unwrap() if isinstance(values, tomlkit.TOMLDocument) else values
-        )
-    except ValidationError as error:
-        problem = error.errors()[0]
-        name = ".".join(map(str, problem["loc"]))
-        reason = problem["msg"].removeprefix("Value error, ")
-        raise LeafwatchError(f"The setting {name} is wrong ({reason}); correct it in {path}.") from None
+    return toml_files.update(Settings, home / SETTINGS_FILE, changes)

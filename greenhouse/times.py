@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime, timedelta
 
+MINUTE, HOUR, DAY = 60, 3600, 86400
+
 
 def utc_now() -> datetime:
     return datetime.now(UTC)
@@ -22,7 +24,7 @@ def optional_time(seconds: int | None) -> datetime | None:
 def in_words(duration: timedelta) -> str:
     """Such as "6 hours": rounded down, in the largest unit that gives two or more."""
     seconds = duration.total_seconds()
-    for unit, length in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+    for unit, length in (("days", DAY), ("hours", HOUR), ("minutes", MINUTE)):
         if seconds >= 2 * length:
             return f"{int(seconds // length)} {unit}"
     return "1 minute" if seconds >= 60 else "less than a minute"

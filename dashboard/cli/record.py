@@ -10,6 +10,7 @@ from greenhouse.connection import open_source, record_until
 from greenhouse.errors import LeafwatchError
 from greenhouse.health import source_health
 from greenhouse.home import home_folder
+from greenhouse.notifying.notifier import Notifier
 from greenhouse.recorder import Recorder
 from greenhouse.settings import load_settings
 from greenhouse.store import open_store
@@ -18,13 +19,16 @@ from greenhouse.store import open_store
 @click.command()
 @plain_errors()
 def sync() -> None:
-    """Record once, to the end of any backlog. It is safe to interrupt and to repeat."""
+    """Record once, to the end of any backlog, and send any alerts. It is safe to interrupt and to repeat."""
     home = home_folder()
     settings = load_settings(home)
     with open_source(settings) as source, closing(open_store(home)) as store:
         recorder = Recorder(store, source, settings)
         with progress("Reading Firebase.") as show:
             tally = recorder.sync(show)
+        notifier = Notifier(store, home)
+        notifier.check(settings)
+        notifier.send()
         health = source_health(store)
     if recorder.problem:
         raise LeafwatchError(recorder.problem)

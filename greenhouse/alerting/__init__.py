@@ -1,0 +1,1 @@
+"""What is wrong: rules read the history, and a ledger keeps what they found."""

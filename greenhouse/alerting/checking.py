@@ -1,0 +1,175 @@
+"""Brings the stored alerts up to date. Safe to call at any time, and cheap when nothing is new."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from greenhouse.alerting.evidence import Evidence
+from greenhouse.alerting.findings import Finding, dismissed, times_raised
+from greenhouse.alerting.ledger import Ledger
+from greenhouse.alerting.records import alerts_between, open_alerts
+from greenhouse.alerting.rules import bands, camera, leaves, probes, water
+from greenhouse.devices import Device, list_devices
+from greenhouse.diary import entries
+from greenhouse.leaf_health import frame_times
+from greenhouse.pictures import PICTURES, FrameFigures, picture_from
+from greenhouse.settings import Settings
+from greenhouse.store import Store
+from greenhouse.store.care_schema import alert_checks
+from greenhouse.store.review_schema import cases, decisions
+from greenhouse.store.schema import pictures
+from greenhouse.store.statements import upsert
+from greenhouse.times import DAY, from_seconds, in_words, to_seconds
+
+# A cause comes before what it accounts for.
+DEVICE_RULES = (
+    probes.silent_rig,
+    water.buffer_pump,
+    water.reservoir_low,
+    water.missed_watering,
+    probes.failed_probes,
+    bands.out_of_band,
+)
+# How far back a device's first check goes, and the preview of a limit.
+HISTORY_DAYS = 30
+FRAME_DAYS = 14
+# Stands in for a device in what a person has confirmed, which may come from any photo.
+REVIEW = "review"
+
+
+def check_alerts(store: Store, settings: Settings, now: datetime) -> None:
+    with store.read() as connection:
+        checks = {row.device: row for row in connection.execute(alert_checks.select())}
+    for device in list_devices(store, settings):
+        _check_device(store, device, settings, now, checks.get(device.key))
+
+    confirmed = _confirmed(store, now)
+    found = {REVIEW: (to_seconds(now), confirmed), **_camera_findings(store, settings, now, confirmed)}
+    for name, (last_seen, findings) in found.items():
+        check, fingerprint = checks.get(name), _fingerprint(findings)
+        if check is None or check.fingerprint != fingerprint:
+            _enter(store, name, findings, check, last_seen, fingerprint, now)
+
+
+def recheck_soon(connection: sa.Connection) -> None:
+    """For when readings were added anywhere but at the end."""
+    connection.execute(alert_checks.update().values(fingerprint=None))
+
+
+def preview(store: Store, device: Device, settings: Settings, sensor: str, now: datetime) -> tuple[int, int]:
+    """How many alerts a sensor's limits in these settings would have raised, and over how many days."""
+    last = to_seconds(device.last_seen)
+    evidence = Evidence(store, device, settings, last - (HISTORY_DAYS - 1) * DAY, to_seconds(now))
+    findings = bands.band_findings(evidence, device.channels[sensor])
+    days = min(HISTORY_DAYS, max(1, round((last - to_seconds(device.first_seen)) / DAY)))
+    return sum(times_raised(finding.changes) for finding in findings), days
+
+
+def _check_device(store: Store, device: Device, settings: Settings, now: datetime, check: Any) -> None:
+    silence = now - device.last_seen
+    # Time alone changes nothing for a live rig, and for a silent one only the words.
+    overdue = in_words(silence) if silence.total_seconds() > probes.SILENT_AFTER else None
+    fingerprint = _fingerprint(device, overdue, settings.model_dump_json())
+    if check and check.fingerprint == fingerprint:
+        return
+    last = to_seconds(device.last_seen)
+    since = max(min(check.read_until, last) if check else 0, last - HISTORY_DAYS * DAY)
+    evidence = Evidence(store, device, settings, since, to_seconds(now))
+    findings = [finding for rule in DEVICE_RULES for finding in rule(evidence)]
+    _enter(store, device.key, findings, check, last, fingerprint, now)
+
+
+def _enter(
+    store: Store,
+    name: str,
+    findings: Sequence[Finding],
+    check: Any,
+    last: int,
+    fingerprint: str,
+    now: datetime,
+) -> None:
+    first_checked = check.first_checked if check else to_seconds(now)
+    # A device that was never seen alive is an archive, and nobody should be woken for it.
+    archive = last < first_checked - camera.SILENT_AFTER
+    with store.write() as connection:
+        # The write comes first, so that two checks of one device take turns on any database.
+        upsert(
+            connection,
+            alert_checks,
+            device=name,
+            first_checked=first_checked,
+            read_until=last,
+            fingerprint=fingerprint,
+        )
+        ledger = Ledger(connection, name, "unsaid" if archive else "waiting")
+        for finding in findings:
+            ledger.enter(finding, check.read_until if check else 0, to_seconds(now))
+
+
+def _confirmed(store: Store, now: datetime) -> list[Finding]:
+    query = PICTURES.where(
+        pictures.c.kind.in_(("frame", "upload")),
+        pictures.c.time >= to_seconds(now) - HISTORY_DAYS * DAY,
+        decisions.c.label.is_not(None),
+    )
+    with store.read() as connection:
+        newest = query.with_only_columns(sa.func.max(pictures.c.id)).group_by(cases.c.id).correlate(None)
+        rows = connection.execute(PICTURES.where(pictures.c.id.in_(newest)).order_by(decisions.c.id.desc()))
+        findings = list(leaves.confirmed([picture_from(row) for row in rows], to_seconds(now)))
+    standing = {finding.subject for finding in findings}
+    lapsed = [
+        alert for alert in open_alerts(store) if alert.device == REVIEW and alert.subject not in standing
+    ]
+    return findings + [dismissed(alert.kind, alert.subject) for alert in lapsed]
+
+
+def _camera_findings(
+    store: Store, settings: Settings, now: datetime, confirmed: Sequence[Finding]
+) -> dict[str, tuple[int, list[Finding]]]:
+    """For each camera, the time of its last frame and its findings."""
+    span = frame_times(store)
+    if span is None:
+        return {}
+    start = span[1] - timedelta(days=FRAME_DAYS)
+    earlier = alerts_between(store, start, now)
+    outages = [alert for alert in earlier if alert.kind == "no_data"]
+    diary = entries(store, start, now)
+    labels = {finding.subject for finding in confirmed if finding.changes[-1].problem}
+    found = {}
+    for name, frames in _frames_by_camera(store, start):
+        suspicions = list(leaves.suspected(frames, settings.crop, labels))
+        # A new model or threshold may have taken away every frame that an open alert rested on.
+        if any(frame.measurable for frame in frames):
+            seen = {finding.subject for finding in suspicions}
+            suspicions += [
+                dismissed(alert.kind, alert.subject)
+                for alert in earlier
+                if (alert.device, alert.kind, alert.cleared) == (name, "disease_suspected", None)
+                and alert.subject not in seen
+            ]
+        findings = [
+            camera.silent_camera(frames, outages, to_seconds(now)),
+            camera.repeated_result(frames, settings),
+            leaves.lesions_rising(frames, diary, settings),
+        ]
+        found[name] = to_seconds(frames[-1].time), findings + suspicions
+    return found
+
+
+def _frames_by_camera(store: Store, start: datetime) -> Iterator[tuple[str, list[FrameFigures]]]:
+    columns = [PICTURES.selected_columns[name] for name in ("device", *FrameFigures._fields)]
+    query = PICTURES.with_only_columns(*columns).order_by(pictures.c.time)
+    query = query.where(pictures.c.kind == "frame", pictures.c.time >= to_seconds(start))
+    frames = defaultdict(list)
+    with store.read() as connection:
+        for device, picture_id, time, *figures in connection.execute(query).all():
+            frames[device].append(FrameFigures(picture_id, from_seconds(time), *figures))
+    yield from frames.items()
+
+
+def _fingerprint(*grounds: object) -> str:
+    return hashlib.sha256(repr(grounds).encode()).hexdigest()

@@ -1,0 +1,37 @@
+"""Where in the dashboard an alert's chart is."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from greenhouse.alerting.records import LEAF_KINDS, Alert
+from greenhouse.devices import Device
+from greenhouse.sensors import sensor_for
+from greenhouse.settings import Settings
+
+
+class Place(NamedTuple):
+    page: str
+    query: dict[str, str]
+
+    def url(self, settings: Settings) -> str | None:
+        """None until the dashboard's public address is known."""
+        base = settings.notifications.public_url
+        address = f"{self.page.replace('_', '-')}?{urlencode(self.query)}".rstrip("?")
+        return f"{base.rstrip('/')}/{address}" if base else None
+
+
+def chart_of(alert: Alert, devices: Sequence[Device]) -> Place:
+    if alert.kind in LEAF_KINDS:
+        return Place("leaf_health", {})
+    query = {"sensors": sensor_for(alert.sensor).name} if alert.sensor else {}
+    if name := rig_name(alert, devices):
+        query["rig"] = name
+    return Place("climate", query)
+
+
+def rig_name(alert: Alert, devices: Sequence[Device]) -> str | None:
+    """Only where there are several."""
+    return (
+        next((each.name for each in devices if each.key == alert.device), None) if len(devices) > 1 else None
+    )

@@ -1,0 +1,1 @@
+"""Each rule turns a stretch of history into findings, and writes nothing."""

@@ -1,0 +1,1 @@
+"""What the air means for the plants: its dryness, its humid hours, and the diseases that it favours."""

@@ -1,0 +1,51 @@
+"""Which of a sensor's limits hold at a given time."""
+
+import math
+from datetime import datetime
+from itertools import pairwise
+
+import numpy as np
+
+from greenhouse.sensors import Band
+from greenhouse.settings import Settings
+from greenhouse.targets import Limits
+from greenhouse.times import HOUR, MINUTE, to_seconds
+from greenhouse.traces import Flags, Times, Values
+
+# A house takes time to warm and to cool, so this near a change the looser of the two limits holds.
+TWILIGHT = 2 * HOUR
+STEP = 15 * MINUTE
+
+
+def is_day(times: Times, settings: Settings) -> Flags:
+    steps, place = np.unique(times // STEP * STEP, return_inverse=True)
+    days = [settings.daytime.include(datetime.fromtimestamp(step, settings.zone)) for step in steps.tolist()]
+    return np.array(days, dtype=bool)[place]
+
+
+def bounds(band: Band) -> tuple[float, float]:
+    return -math.inf if band.low is None else band.low, math.inf if band.high is None else band.high
+
+
+def limits_at(times: Times, limits: Limits, settings: Settings) -> tuple[Values, Values]:
+    """The lowest and the highest that is on target at each time. An open side is infinite."""
+    day, night = bounds(limits.day), bounds(limits.night)
+    if day == night:
+        return np.full(len(times), day[0]), np.full(len(times), day[1])
+    near = is_day(np.concatenate([times - TWILIGHT, times, times + TWILIGHT]), settings).reshape(3, -1)
+    return np.where(near, day[0], night[0]).min(axis=0), np.where(near, day[1], night[1]).max(axis=0)
+
+
+def band_at(time: datetime, limits: Limits, settings: Settings) -> Band:
+    sides = limits_at(np.array([to_seconds(time)]), limits, settings)
+    return Band(*(float(side[0]) if np.isfinite(side[0]) else None for side in sides))
+
+
+def band_steps(
+    start: datetime, end: datetime, limits: Limits, settings: Settings
+) -> list[tuple[int, float, float]]:
+    """The time, low and high at the start, and at each change up to the end."""
+    times = np.arange(to_seconds(start) // STEP * STEP, to_seconds(end) + 1, STEP)
+    low, high = limits_at(times, limits, settings)
+    steps = list(zip(times.tolist(), low.tolist(), high.tolist(), strict=True))
+    return steps[:1] + [step for before, step in pairwise(steps) if step[1:] != before[1:]]

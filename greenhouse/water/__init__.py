@@ -1,0 +1,1 @@
+"""The reservoir, the pumps, and the waterings that show in the soil."""
