@@ -1,7 +1,7 @@
 """Reads camera frames and uploads, with their diagnoses and what a person decided about them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import PurePosixPath
 from typing import Any, Literal, NamedTuple
@@ -48,11 +48,19 @@ class Picture:
     decision: Decision | None
 
     @property
+    def answer(self) -> Diagnosis | None:
+        """The diagnosis to act on: a decided class is certain, and any other decision leaves it in doubt."""
+        if self.diagnosis is None or self.decision is None:
+            return self.diagnosis
+        label = self.decision.finding.label
+        outcome: Outcome = "confident" if label else "review"
+        return replace(self.diagnosis, outcome=outcome, label=label, confidence=None, top=None, reasons=())
+
+    @property
     def settled_label(self) -> str | None:
         """A person's answer, or else the model's if it is sure."""
-        if self.decision:
-            return self.decision.finding.label
-        return self.diagnosis.label if self.diagnosis and self.diagnosis.outcome == "confident" else None
+        answer = self.answer
+        return answer.label if answer and answer.outcome == "confident" else None
 
 
 class FrameFigures(NamedTuple):

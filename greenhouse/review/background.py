@@ -30,7 +30,7 @@ def earlier_views(store: Store, frame: Picture) -> list[Picture]:
     """The camera's readable frames nearest to the same hour some days before, the latest first."""
     if frame.kind != "frame":
         return []
-    found = []
+    found: list[Picture] = []
     for days in DAYS_EARLIER:
         then = to_seconds(frame.time - timedelta(days))
         query = (

@@ -116,7 +116,7 @@ class Reviewer:
         if finding.kind != "diagnosis":
             return tidy
         if not finding.label:
-            raise LeafwatchError("A diagnosis needs a class; choose one or type a new one.")
+            raise LeafwatchError("A diagnosis needs a class; type a known one or a new one.")
         known = known_labels(self.store, crop)
         label = label_for(finding.label, crop, known)
         second = label_for(finding.second_label, crop, known) if finding.second_label else None

@@ -45,3 +45,17 @@ def label_for(text: str, crop: str, known: list[str]) -> str:
     if label in (*DECLINED, *KIND_NAMES):
         raise LeafwatchError(f"{label_name(label)!r} cannot be the name of a class; type another.")
     return label
+
+
+def completed(text: str, known: list[str]) -> str:
+    """The known class that `text` is the start of, or the start of a word of. Other text stays as it is."""
+    typed = as_label(text)
+    if not typed or typed in known:
+        return text
+    fitting = [label for label in known if label.startswith(typed)] or [
+        label for label in known if f"_{typed}" in label
+    ]
+    if len(fitting) > 1:
+        names = " or ".join(label_name(label).lower() for label in fitting)
+        raise LeafwatchError(f"{text!r} could be {names}; type a little more.")
+    return fitting[0] if fitting else text

@@ -4,9 +4,11 @@ The model's embedding will not do: one small lesion moves it less than a passing
 """
 
 import io
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from inference.pixels import Floats
@@ -56,7 +58,7 @@ def change(first: Floats, second: Floats) -> float:
     return float((_blurred(apart, 1) / NOTICEABLE).max())
 
 
-def _aligned(moved: Floats, fixed: Floats) -> tuple[Floats, np.typing.NDArray[np.bool_]]:
+def _aligned(moved: Floats, fixed: Floats) -> tuple[Floats, NDArray[np.bool_]]:
     """`moved` bent gently onto `fixed`, and which pixels both show."""
     tracker = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
     tracker.setFinestScale(1)
@@ -66,16 +68,16 @@ def _aligned(moved: Floats, fixed: Floats) -> tuple[Floats, np.typing.NDArray[np
     bent = cv2.remap(moved, columns + right, rows + down, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     inside = np.zeros(fixed.shape[:2], np.uint8)
     inside[EDGE:-EDGE, EDGE:-EDGE] = 1
-    shown = inside & cv2.remap(inside, columns + right, rows + down, cv2.INTER_NEAREST)
-    return np.asarray(bent, np.float32), shown > 0
+    also_inside = cv2.remap(inside, columns + right, rows + down, cv2.INTER_NEAREST)
+    return np.asarray(bent, np.float32), (inside > 0) & (also_inside > 0)
 
 
-def _texture(picture: Floats) -> np.typing.NDArray[np.uint8]:
+def _texture(picture: Floats) -> NDArray[np.uint8]:
     grey = np.log(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) + 8)
     return np.asarray(np.clip(128 + 200 * (grey - _blurred(grey, 5)), 0, 255), np.uint8)
 
 
-def _relit(picture: Floats, like: Floats, seen: np.typing.NDArray[np.bool_]) -> Floats:
+def _relit(picture: Floats, like: Floats, seen: NDArray[np.bool_]) -> Floats:
     """`picture` with the other's tone curve, white balance and spread of light."""
     own, target = np.log(picture), np.log(like)
     sample = (slice(None, None, 4), slice(None, None, 4))
@@ -101,5 +103,5 @@ def _outside(one: Floats, other: Floats) -> Floats:
     return np.asarray(np.maximum(beyond, 0), np.float32)
 
 
-def _blurred(picture: Floats, sigma: float) -> Floats:
+def _blurred(picture: NDArray[Any], sigma: float) -> Floats:
     return np.asarray(cv2.GaussianBlur(picture, (0, 0), sigma), np.float32)

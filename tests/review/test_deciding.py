@@ -8,7 +8,7 @@ from greenhouse.errors import LeafwatchError
 from greenhouse.pictures import get_picture
 from greenhouse.review.background import earlier_views, precedents
 from greenhouse.review.deciding import Reviewer
-from greenhouse.review.labels import known_labels
+from greenhouse.review.labels import completed, known_labels
 from greenhouse.review.learnable import learnable_cases
 from greenhouse.review.queue import extent, get_case, waiting_cases, waiting_ids
 from greenhouse.review.records import Finding
@@ -144,3 +144,11 @@ def test_a_case_comes_with_the_view_days_earlier_and_its_closest_precedent(store
     today = add_frame(store, plants[1], 7 * 24)
     assert [frame.id for frame in earlier_views(store, today)] == [three_days.id, week.id]
     assert precedents(store, get_case(store, today.case_id))[0].lead.id == week.id
+
+
+def test_a_typed_start_becomes_the_one_class_that_it_fits():
+    known = ["early_blight", "late_blight", "leaf_mold", "septoria_leaf_spot"]
+    typed = ["Sept", "leaf", "mold", "Sun scald"]
+    assert [completed(text, known) for text in typed] == [known[3], known[2], known[2], "Sun scald"]
+    with pytest.raises(LeafwatchError, match="early blight or late blight"):
+        completed("blight", known)
