@@ -16,6 +16,7 @@ from greenhouse.times import utc_now
 
 # A quarter of a real rig's frames, so that the month is diagnosed while the visitor is still looking.
 PHOTO_INTERVAL = timedelta(hours=2)
+SEED = 5
 DRAWN_CROP = "tomato"
 
 
@@ -31,7 +32,7 @@ class Demo:
     ) -> None:
         start = clock().astimezone(UTC).replace(second=0, microsecond=0) - MONTH
         scenario = Scenario(
-            start=start, zone=settings.zone, faults=DEMO_FAULTS, photo_interval=PHOTO_INTERVAL
+            start=start, seed=SEED, zone=settings.zone, faults=DEMO_FAULTS, photo_interval=PHOTO_INTERVAL
         )
         self.crop = settings.crop if photos else DRAWN_CROP
         self.store = open_store(folder)

@@ -15,7 +15,7 @@ from data_sources.simulation.leaves import DrawnLeaf, draw_leaf
 from data_sources.simulation.scenario import Scenario, Trouble
 
 MOST_LESION_PERCENT = 26
-BROWN_FROM_SOIL_PERCENT = 9
+BROWN_FROM_SOIL_PERCENT = 15
 
 
 class Camera:
