@@ -23,12 +23,12 @@ class LeafHealth:
     brown: list[DailySpread]
     rig_brown: list[DailySpread]
     confidence: list[DailySpread]
-    # Frames a day under each confident label. None stands for those passed to a person.
+    # Frames a day under each decided or confident label. None stands for those still in doubt.
     verdicts: dict[date, Counter[str | None]]
     rig_verdicts: dict[date, Counter[str | None]]
     flagged: list[FrameFigures]
     frames_by_day: Counter[date]
-    # Dark, colourless or leafless, and so in no trend.
+    # Dark, colourless, leafless or decided to be unusable, and so in no trend.
     left_out: int
     # With no photo so far. Only the rig's figures count, since nothing shows whether these were dark.
     unexamined: int
@@ -36,16 +36,16 @@ class LeafHealth:
 
 def leaf_health(store: Store, start: datetime, end: datetime, zone: tzinfo) -> LeafHealth:
     frames = frame_figures(store, start, end)
-    readable = [frame for frame in frames if frame.measurable]
-    not_ruled_out = [frame for frame in frames if frame.measurable is not False]
+    not_ruled_out = [f for f in frames if f.measurable is not False and f.decided_kind != "unusable"]
+    readable = [frame for frame in not_ruled_out if frame.measurable]
     return LeafHealth(
         lesion=daily_spreads(((frame.time, frame.lesion_percent) for frame in readable), zone),
         brown=daily_spreads(((frame.time, frame.brown_percent) for frame in readable), zone),
         rig_brown=daily_spreads(((frame.time, frame.rig_brown_percent) for frame in not_ruled_out), zone),
         confidence=daily_spreads(((frame.time, frame.confidence) for frame in readable), zone),
-        verdicts=_count([(f.time, f.label if f.outcome == "confident" else None) for f in readable], zone),
+        verdicts=_count([(f.time, _settled(f)) for f in readable], zone),
         rig_verdicts=_count([(f.time, f.rig_label) for f in not_ruled_out if f.rig_label], zone),
-        flagged=[frame for frame in readable if frame.outcome == "review"],
+        flagged=[frame for frame in readable if frame.outcome == "review" and not frame.decided_label],
         frames_by_day=Counter(frame.time.astimezone(zone).date() for frame in frames),
         left_out=len(frames) - len(not_ruled_out),
         unexamined=len(not_ruled_out) - len(readable),
@@ -83,6 +83,12 @@ def frame_times(store: Store) -> tuple[datetime, datetime] | None:
     with store.read() as connection:
         first, last = (connection.scalar(sa.select(end).where(pictures.c.kind == "frame")) for end in ends)
     return None if first is None or last is None else (from_seconds(first), from_seconds(last))
+
+
+def _settled(frame: FrameFigures) -> str | None:
+    if frame.decided_kind:
+        return frame.decided_label
+    return frame.label if frame.outcome == "confident" else None
 
 
 def _count(labels: list[tuple[datetime, str | None]], zone: tzinfo) -> dict[date, Counter[str | None]]:

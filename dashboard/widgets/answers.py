@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import streamlit as st
 
 from dashboard.text import plain
-from dashboard.widgets.diagnosis import disease_card, measures, top_three, verdict, verdict_badge
+from dashboard.widgets.climate_fit import climate_fit_note
+from dashboard.widgets.diagnosis import disease_card, measures, picture_badge, top_three, verdict
 from dashboard.widgets.intake import open_upload
 from dashboard.widgets.photos import THUMBNAIL_SIZE, observation_of, photo_viewer, show_photo
+from dashboard.widgets.review.standing import advice_of, picture_verdict, second_opinion, whether_anyone_looks
 from dashboard.wording import moment
 from greenhouse.installation import View
 from greenhouse.models import head_for, policy_for
@@ -26,13 +28,15 @@ def answer(view: View, picture: Picture) -> None:
             st.badge("Drawn by Leafwatch, not a real leaf", icon=":material/draw:", color="violet")
         words, photo = st.columns(2, gap="medium")
         with words:
-            verdict(picture.diagnosis)
+            picture_verdict(view, view.own_store, picture)
             top_three(picture.diagnosis)
             if picture.measurable:
                 measures(picture.diagnosis)
+            climate_fit_note(view, picture, view.own_store)
+            second_opinion(view.own_store, picture)
         with photo:
             photo_viewer(view.own_store, picture)
-        disease_card(picture.diagnosis)
+        disease_card(picture.answer or picture.diagnosis)
         _note_form(view, [picture])
 
 
@@ -41,16 +45,22 @@ def combined_answer(view: View, pictures: Sequence[Picture], crop: str) -> None:
     observations = list(filter(None, (observation_of(store, picture) for picture in pictures)))
     diagnosis = combine(observations, head_for(store, crop), policy_for(store, crop))
     with st.card(f"One plant, from {len(pictures)} photos", key="combined"):
-        verdict(diagnosis, queued=any(p.diagnosis and p.diagnosis.outcome == "review" for p in pictures))
+        verdict(diagnosis, queued=any(picture.waiting for picture in pictures))
+        if any(picture.waiting for picture in pictures):
+            st.caption(whether_anyone_looks(view, store))
         top_three(diagnosis)
         grid = st.grid(3, min_column_width=280)
         for picture in pictures:
             with grid.container(gap="xsmall"):
-                st.markdown(f"{plain(picture.file)} {_badge(picture)}")
+                st.markdown(f"{plain(picture.file)} {picture_badge(picture)}")
                 photo_viewer(store, picture)
                 if picture.diagnosis and picture.measurable:
                     measures(picture.diagnosis)
-        disease_card(diagnosis)
+                if picture.decision:
+                    st.markdown(advice_of(picture.decision))
+                second_opinion(store, picture)
+        if not any(picture.decision for picture in pictures):
+            disease_card(diagnosis)
         _note_form(view, pictures)
 
 
@@ -65,13 +75,9 @@ def earlier_uploads(view: View, showing: Sequence[Picture]) -> None:
     for picture in earlier:
         with grid.container(gap="xxsmall"):
             show_photo(view.own_store, picture, size=THUMBNAIL_SIZE)
-            st.markdown(_badge(picture) + (" :violet-badge[Drawn]" if picture.drawn else ""))
+            st.markdown(picture_badge(picture) + (" :violet-badge[Drawn]" if picture.drawn else ""))
             st.caption(f"{plain(picture.plant or picture.file)} · {moment(picture.time, view.zone)}")
             st.button("Open", key=f"open-{picture.id}", on_click=open_upload, args=[picture.id], size="small")
-
-
-def _badge(picture: Picture) -> str:
-    return verdict_badge(picture.diagnosis, too_dark=picture.too_dark) if picture.diagnosis else ""
 
 
 def _note_form(view: View, pictures: Sequence[Picture]) -> None:

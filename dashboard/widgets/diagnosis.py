@@ -4,6 +4,8 @@ import streamlit as st
 
 from dashboard.text import plain
 from dashboard.wording import chance, percent
+from greenhouse.pictures import Picture
+from greenhouse.review.records import Decision
 from greenhouse.trends import TOP_GRADE, horsfall_barratt
 from inference import HEALTHY, TREATMENT_CAUTION, Diagnosis, card_for, label_name
 
@@ -41,16 +43,30 @@ def verdict(diagnosis: Diagnosis, *, queued: bool = True, own_photo: bool = True
         )
 
 
-def verdict_badge(diagnosis: Diagnosis, *, too_dark: bool = False) -> str:
-    """The verdict in a word or two, as Markdown."""
-    if too_dark:
+def picture_badge(picture: Picture) -> str:
+    """The decision, or else the verdict, in a word or two of Markdown."""
+    if picture.decision:
+        return decision_badge(picture.decision)
+    if picture.diagnosis is None:
+        return ":gray-badge[No photo yet]"
+    if picture.too_dark:
         return ":gray-badge[:material/dark_mode: Too dark]"
+    return verdict_badge(picture.diagnosis)
+
+
+def verdict_badge(diagnosis: Diagnosis) -> str:
     if diagnosis.outcome == "review":
         return ":orange-badge[:material/support_agent: Not sure]"
     if diagnosis.outcome != "confident":
         return ":gray-badge[No leaf]"
     colour = "green" if diagnosis.label == HEALTHY else "red"
     return f":{colour}-badge[{name_of(diagnosis.label)}]"
+
+
+def decision_badge(decision: Decision) -> str:
+    label = decision.finding.label
+    colour = "green" if label == HEALTHY else "red" if label else "gray"
+    return f":{colour}-badge[:material/verified_user: {plain(decision.finding.name)}]"
 
 
 def top_three(diagnosis: Diagnosis) -> None:

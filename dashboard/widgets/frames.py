@@ -7,9 +7,10 @@ import streamlit as st
 
 from dashboard.text import plain
 from dashboard.widgets.camera import rig_says
-from dashboard.widgets.diagnosis import verdict_badge
+from dashboard.widgets.diagnosis import name_of, picture_badge
 from dashboard.widgets.filters import choose_day
 from dashboard.widgets.photos import THUMBNAIL_SIZE, show_photo
+from dashboard.widgets.review.standing import second_opinion
 from dashboard.wording import day_name, moment, percent
 from greenhouse.installation import View
 from greenhouse.leaf_health import frames_on, typical_frame
@@ -41,6 +42,7 @@ def day_of_frames(view: View, first: datetime, latest: date) -> None:
     for frame in frames[(page - 1) * FRAMES_A_PAGE : page * FRAMES_A_PAGE]:
         with grid.container(gap="xxsmall"):
             frame_tile(view, frame)
+            second_opinion(view.store, frame)
 
 
 def two_days(view: View, first: datetime, earlier: date, later: date) -> None:
@@ -58,8 +60,11 @@ def two_days(view: View, first: datetime, earlier: date, later: date) -> None:
 def frame_tile(view: View, frame: Picture) -> None:
     show_photo(view.store, frame, size=THUMBNAIL_SIZE)
     diagnosis = frame.diagnosis
-    badge = verdict_badge(diagnosis, too_dark=frame.too_dark) if diagnosis else ":gray-badge[No photo yet]"
     why = " ".join(diagnosis.reasons) if diagnosis else frame.photo_problem
-    st.markdown(f"**{moment(frame.time, view.zone)}** {badge}", help=plain(why) if why else None)
+    st.markdown(
+        f"**{moment(frame.time, view.zone)}** {picture_badge(frame)}", help=plain(why) if why else None
+    )
     lesions = f"Lesions {percent(diagnosis.lesion_percent)}  \n" if diagnosis and frame.measurable else ""
-    st.caption(lesions + rig_says(frame))
+    overruled = frame.decision and diagnosis and diagnosis.label
+    model = f"The model: {name_of(overruled)}  \n" if overruled else ""
+    st.caption(lesions + model + rig_says(frame))
