@@ -16,6 +16,7 @@ from greenhouse.times import from_seconds, to_seconds, utc_now
 from inference.backbone import shipped_model
 from inference.heads import Head, UnknownCropError, shipped_crops, shipped_head
 from inference.results import Policy
+from training.evaluation.report import Report, shipped_report
 
 Origin = Literal["trained", "learned"]
 
@@ -44,14 +45,32 @@ def head_for(store: Store, crop: str) -> Head:
     with store.read() as connection:
         in_use = sa.select(heads.c.id).where(heads.c.crop == crop, heads.c.active, _USABLE)
         head_id = connection.scalar(in_use)
-    if head_id is not None:
-        return load_head(store, head_id)
+    return _shipped(store, crop) if head_id is None else load_head(store, head_id)
+
+
+def _shipped(store: Store, crop: str) -> Head:
     if crop not in shipped_crops():
         raise UnknownCropError(
             f"There is no model for the crop {crop!r}; choose {', '.join(known_crops(store))}, "
             "or add it with `leafwatch train`."
         )
     return shipped_head(crop)
+
+
+def base_head(store: Store, crop: str) -> Head:
+    """The head before any learning: the one trained here last, or else the shipped one."""
+    trained = _last_trained(store, crop)
+    return load_head(store, trained.id) if trained else _shipped(store, crop)
+
+
+def report_for(store: Store, crop: str) -> Report:
+    """The evidence for `base_head`."""
+    trained = _last_trained(store, crop)
+    return Report.model_validate_json(trained.report) if trained else shipped_report(crop)
+
+
+def _last_trained(store: Store, crop: str) -> StoredHead | None:
+    return next((head for head in stored_heads(store, crop) if head.origin == "trained"), None)
 
 
 @lru_cache(maxsize=8)

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pillow_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
 
 pillow_heif.register_heif_opener()
 
@@ -29,8 +30,11 @@ class UnreadablePhotoError(ValueError):
 def open_photo(source: PhotoSource) -> Image.Image:
     """Decode by content, never by name. Opening the result again changes nothing."""
     try:
+        if isinstance(source, JpegImageFile) and source.tile and source.fp:
+            # Not yet decoded. Read as a file it gets its file's answer, and the caller's picture stays whole.
+            source.fp.seek(0)
+            source = source.fp.read()
         if isinstance(source, Image.Image):
-            # Reduced decoding would alter the caller's picture.
             return _normalise(source)
         size = len(source) if isinstance(source, bytes) else Path(source).stat().st_size
         if size == 0:

@@ -1,12 +1,13 @@
 """Turns a head's scores into honest confidence, on photos that neither it nor the backbone was fitted to."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from sklearn.model_selection import GroupKFold
+from sklearn.model_selection import StratifiedGroupKFold
 
 from inference.heads import DECLINED, Head
 from inference.results import Policy
@@ -45,9 +46,10 @@ def best_guesses(head: Head, photos: Embedded) -> Trials:
 def cross_validate(photos: Embedded, fit: Callable[[Embedded], Head]) -> Trials:
     """Trials of the photos that the backbone never saw. The others help every fit and are never tried."""
     unseen = np.flatnonzero(photos.unseen)
-    groups = photos.groups[unseen]
-    splitter = GroupKFold(min(FOLDS, len(set(groups))), shuffle=True, random_state=0)
-    folds = [unseen[tried] for _, tried in splitter.split(unseen, groups=groups)]
+    splitter = StratifiedGroupKFold(FOLDS, shuffle=True, random_state=0)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # a rare class may miss some folds
+        splits = list(splitter.split(unseen, photos.labels[unseen], photos.groups[unseen]))
+    folds = [unseen[tried] for _, tried in splits if len(tried)]
     parts = [
         best_guesses(fit(photos[np.delete(np.arange(len(photos)), fold)]), photos[fold]) for fold in folds
     ]

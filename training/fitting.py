@@ -13,6 +13,7 @@ from inference.results import Policy
 
 FREEDOM = 0.02  # scikit-learn's C, for embeddings scaled to unit spread
 SAMPLES_PER_CLASS = 220
+SAMPLE_NOTES = np.dtype([("groups", "i4"), ("weights", "f4"), ("unseen", "?"), ("typical", "?")])
 NEVER_SURE = Policy(threshold=1.0, healthy_threshold=1.0)
 
 
@@ -32,6 +33,23 @@ class Embedded:
 
     def __getitem__(self, rows: NDArray[Any]) -> Self:
         return type(self)(**{column.name: getattr(self, column.name)[rows] for column in fields(self)})
+
+    def __add__(self, other: Self) -> Self:
+        names = [column.name for column in fields(self)]
+        return type(self)(**{n: np.concatenate([getattr(self, n), getattr(other, n)]) for n in names})
+
+
+def samples_of(head: Head) -> Embedded:
+    """What a head remembers of its training photos."""
+    notes = head.sample_notes
+    return Embedded(
+        embeddings=head.sample_embeddings(),
+        labels=np.array(head.classes)[head.sample_classes],
+        groups=notes["groups"].astype(str),
+        weights=notes["weights"].astype(np.float64),
+        unseen=notes["unseen"].astype(bool),
+        typical=notes["typical"].astype(bool),
+    )
 
 
 def fit_linear(photos: Embedded, freedom: float = FREEDOM) -> tuple[tuple[str, ...], Floats, Floats]:
@@ -60,6 +78,10 @@ def fit_uncalibrated(photos: Embedded, crop: str, model: str) -> Head:
         bias=bias,
         samples=((kept.embeddings - centre) / step).round().clip(-127, 127).astype(np.int8),
         sample_classes=np.searchsorted(classes, kept.labels).astype(np.int16),
+        sample_notes=np.rec.fromarrays(
+            [np.unique(kept.groups, return_inverse=True)[1], kept.weights, kept.unseen, kept.typical],
+            dtype=SAMPLE_NOTES,
+        ),
         sample_step=step,
         centre=centre,
         calibration=(1.0, 0.0, 0.0),

@@ -15,6 +15,7 @@ COMMANDS = {
     "status": "status:status",
     "diagnose": "diagnose:diagnose",
     "review": "review:review",
+    "learn": "learn:learn",
     "train": "train:train",
     "evaluate": "evaluate:evaluate",
     "report": "report:report",

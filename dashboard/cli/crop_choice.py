@@ -25,8 +25,10 @@ def chosen_model(crop: str) -> tuple[Head, Policy]:
         # The database takes as long to import as a photo takes to diagnose.
         from greenhouse.models import head_for, policy_for
         from greenhouse.store import open_store
+        from greenhouse.upgrading import renew_heads
 
         with closing(open_store(home_folder())) as store:
+            renew_heads(store)
             return head_for(store, crop), policy_for(store, crop)
     except UnknownCropError as error:
         raise click.UsageError(str(error)) from None

@@ -31,6 +31,10 @@ def headline(sections: Sequence[Section], title: str = "Accuracy, with 95% inter
     )
 
 
+def other_farms(sections: Sequence[Section]) -> Table:
+    return headline(sections, "Other farms: all of a source's photos, by a model built without that source")
+
+
 def by_class(section: Section) -> Table:
     return Table(
         f"{section.name}, by class",
@@ -115,6 +119,6 @@ def all_tables(report: Report) -> list[Table]:
     first = report.sections[0]
     tables = [headline(report.sections), figures(report)]
     if report.other_farms:
-        tables.append(headline(report.other_farms, "Other farms: each by a model that never saw that source"))
+        tables.append(other_farms(report.other_farms))
     tables += [*map(by_class, report.sections), confusion(first), reliability(first), tradeoffs(first)]
     return [table for table in [*tables, alternatives(report.sections)] if table.rows]
