@@ -11,7 +11,7 @@ from collections import defaultdict
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from statistics import median
+from statistics import median_high
 from tempfile import TemporaryDirectory
 
 import sqlalchemy as sa
@@ -135,9 +135,8 @@ def main() -> None:
         extra += left
         healthy += _month(seed, (), step)
 
-    print(
-        "| Fault | Alert | Raised | From the fault: median (range) | From its first sign |\n|---|---|---|---|---|"
-    )
+    print("| Fault | Alert | Raised | From the fault: median (range) | From its first sign |")
+    print("|---|---|---|---|---|")
     for trouble, (_, _, kinds) in PLANTED.items():
         for kind in kinds:
             found = delays[trouble, kind]
@@ -148,9 +147,9 @@ def main() -> None:
             ]
             if found:
                 cells.append(
-                    f"{_duration(median(found))} ({_duration(min(found))} to {_duration(max(found))})"
+                    f"{_duration(median_high(found))} ({_duration(min(found))} to {_duration(max(found))})"
                 )
-                cells.append(_duration(median(lags[trouble, kind])))
+                cells.append(_duration(median_high(lags[trouble, kind])))
             print(f"| {' | '.join(cells)} |")
     print(f"\nOther alerts in the faulty months: {len(extra)}. Alerts in the healthy months: {len(healthy)}.")
     for alert in extra + healthy:

@@ -36,6 +36,8 @@ PAGES = (
     PageEntry("climate", "Climate", ":material/thermostat:"),
     PageEntry("leaf_health", "Leaf health", ":material/eco:"),
     PageEntry("diagnose", "Diagnose", ":material/add_a_photo:", refreshes=False),
+    PageEntry("review", "Review", ":material/fact_check:", refreshes=False),
+    PageEntry("settings", "Settings", ":material/settings:", refreshes=False, in_tab_bar=False),
 )
 
 
@@ -74,8 +76,8 @@ def main() -> None:
         )
 
 
-def link_to(name: str, label: str) -> None:
-    st.page_link(_page(next(entry for entry in PAGES if entry.name == name)), label=label)
+def link_to(name: str, label: str, query: dict[str, str] | None = None) -> None:
+    st.page_link(_page(next(entry for entry in PAGES if entry.name == name)), label=label, query_params=query)
 
 
 def refresh_soon() -> None:

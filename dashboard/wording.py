@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta, tzinfo
 
+from greenhouse.lesion_growth import LEAST_DAYS, TreatmentEffect
+from greenhouse.sensors import Band, Sensor
+from greenhouse.targets import Limits
 from greenhouse.times import in_words
 
 MISSING = "\N{EM DASH}"
@@ -43,6 +46,27 @@ def chance(probability: float) -> str:
 def listed(items: Sequence[str]) -> str:
     """Such as "a, b and c"."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def limits_words(sensor: Sensor, limits: Limits, lead: str = "Target, shaded") -> str:
+    """Empty where there is no target."""
+
+    def band_words(band: Band) -> str:
+        low, high = (None if limit is None else sensor.format(limit) for limit in band)
+        if low and high:
+            return f"{low.removesuffix(sensor.unit).strip()} to {high}"
+        return f"at least {low}" if low else f"at most {high}" if high else ""
+
+    day, night = band_words(limits.day), band_words(limits.night)
+    words = day if day == night else f"{day or 'none'} by day, {night or 'none'} at night"
+    return f"{lead}: {words}." if words else ""
+
+
+def growth_words(effect: TreatmentEffect) -> str:
+    if effect.before is None or effect.after is None:
+        side = "before" if effect.before is None else "after"
+        return f"A comparison needs {LEAST_DAYS} days of frames {side} it, from one camera position."
+    return f"Lesions changed by {effect.before:+.1f} points a day before, and by {effect.after:+.1f} after."
 
 
 def zone_name(zone: tzinfo) -> str:

@@ -95,8 +95,7 @@ class _Follower:
                 self._reconnect(settings)
         more = self._recorder.step() if self._recorder else False
         self._log(settings_problem or (self._recorder.problem if self._recorder else self._setup_problem))
-        # Half-read lists would make a working camera look silent.
-        if self._settings and (self._recorder.caught_up if self._recorder else self._setup_problem):
+        if self._settings and (self._recorder or self._setup_problem):
             self._notifier.check(self._settings)
         return more
 

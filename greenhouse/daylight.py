@@ -1,20 +1,29 @@
 """Which of a sensor's limits hold at a given time."""
 
 import math
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from greenhouse.sensors import Band
 from greenhouse.settings import Settings
 from greenhouse.targets import Limits
-from greenhouse.times import HOUR, MINUTE, to_seconds
+from greenhouse.times import HOUR, MINUTE, from_seconds, to_seconds
 from greenhouse.traces import Flags, Times, Values
 
 # A house takes time to warm and to cool, so this near a change the looser of the two limits holds.
 TWILIGHT = 2 * HOUR
 STEP = 15 * MINUTE
+LONGEST_STEPPED = timedelta(days=8)
+
+
+class BandStep(NamedTuple):
+    start: datetime
+    end: datetime
+    low: float
+    high: float
 
 
 def is_day(times: Times, settings: Settings) -> Flags:
@@ -27,13 +36,16 @@ def bounds(band: Band) -> tuple[float, float]:
     return -math.inf if band.low is None else band.low, math.inf if band.high is None else band.high
 
 
-def limits_at(times: Times, limits: Limits, settings: Settings) -> tuple[Values, Values]:
+def limits_at(
+    times: Times, limits: Limits, settings: Settings, *, tight: bool = False
+) -> tuple[Values, Values]:
     """The lowest and the highest that is on target at each time. An open side is infinite."""
     day, night = bounds(limits.day), bounds(limits.night)
     if day == night:
         return np.full(len(times), day[0]), np.full(len(times), day[1])
     near = is_day(np.concatenate([times - TWILIGHT, times, times + TWILIGHT]), settings).reshape(3, -1)
-    return np.where(near, day[0], night[0]).min(axis=0), np.where(near, day[1], night[1]).max(axis=0)
+    lows, highs = np.where(near, day[0], night[0]), np.where(near, day[1], night[1])
+    return (lows.max(axis=0), highs.min(axis=0)) if tight else (lows.min(axis=0), highs.max(axis=0))
 
 
 def band_at(time: datetime, limits: Limits, settings: Settings) -> Band:
@@ -41,11 +53,16 @@ def band_at(time: datetime, limits: Limits, settings: Settings) -> Band:
     return Band(*(float(side[0]) if np.isfinite(side[0]) else None for side in sides))
 
 
-def band_steps(
-    start: datetime, end: datetime, limits: Limits, settings: Settings
-) -> list[tuple[int, float, float]]:
-    """The time, low and high at the start, and at each change up to the end."""
+def band_steps(start: datetime, end: datetime, limits: Limits, settings: Settings) -> list[BandStep]:
+    """For drawing. Over a long range day and night blur into one band that holds both."""
+    if end - start > LONGEST_STEPPED:
+        lows, highs = zip(bounds(limits.day), bounds(limits.night), strict=True)
+        return [BandStep(start, end, min(lows), max(highs))]
     times = np.arange(to_seconds(start) // STEP * STEP, to_seconds(end) + 1, STEP)
     low, high = limits_at(times, limits, settings)
-    steps = list(zip(times.tolist(), low.tolist(), high.tolist(), strict=True))
-    return steps[:1] + [step for before, step in pairwise(steps) if step[1:] != before[1:]]
+    changes = [0, *(np.flatnonzero((low[1:] != low[:-1]) | (high[1:] != high[:-1])) + 1).tolist()]
+    edges = [start, *(from_seconds(times[index]) for index in changes[1:]), end]
+    return [
+        BandStep(since, until, float(low[index]), float(high[index]))
+        for (since, until), index in zip(pairwise(edges), changes, strict=True)
+    ]

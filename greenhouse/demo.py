@@ -9,6 +9,7 @@ from PIL.Image import Image
 from data_sources.simulation.leaves import draw_leaf
 from data_sources.simulation.rig import SimulatedRig
 from data_sources.simulation.scenario import DEMO_FAULTS, MONTH, Scenario
+from greenhouse.diary import Care, add_entry
 from greenhouse.recorder import Recorder
 from greenhouse.settings import Settings
 from greenhouse.store import open_store
@@ -18,6 +19,14 @@ from greenhouse.times import utc_now
 PHOTO_INTERVAL = timedelta(hours=2)
 SEED = 5
 DRAWN_CROP = "tomato"
+# By the day of the simulated month.
+DIARY: tuple[tuple[float, Care, str], ...] = (
+    (7, "fed", "Weekly feed"),
+    (14, "fed", "Weekly feed"),
+    (21, "fed", "Weekly feed"),
+    (26.1, "sprayed", "Copper, on the lower leaves"),
+    (28, "fed", "Weekly feed"),
+)
 
 
 class Demo:
@@ -40,6 +49,8 @@ class Demo:
         self._clock = clock
         own_settings = Settings(timezone=settings.timezone, crop=self.crop)
         self._recorder = Recorder(self.store, self.rig.source, own_settings, clock)
+        for day, care, note in DIARY:
+            add_entry(self.store, care, start + timedelta(days=day), note=note)
         self.step()
 
     def step(self) -> bool:

@@ -14,11 +14,8 @@ from greenhouse.store.schema import notices, photo_retries, pictures, samples, s
 from greenhouse.store.statements import upsert
 from greenhouse.times import from_seconds, optional_time
 
-# This many equal brown percentages in a row are one photo analysed again and again.
-REPEATS = 4
-RIG_REPEATS = (
-    "The rig keeps reporting exactly the same brown percentage, so its script is probably analysing one old "
-    "photo; go by Leafwatch's own figures, and point the script at the frame that it has just taken."
+_POLLED = (
+    sa.select(sources).where(sources.c.last_attempt.is_not(None)).order_by(sources.c.last_attempt.desc())
 )
 
 
@@ -36,7 +33,6 @@ class Health:
     # Each is a sentence with the cause and the remedy, or None if all is well.
     problem: str | None
     photo_problem: str | None
-    rig_repeats: str | None
     clock_problem: str | None
     next_photo_due: datetime | None
     undated_samples: int
@@ -51,7 +47,6 @@ class Health:
         )
         notes = (
             self.photo_problem,
-            self.rig_repeats,
             self.clock_problem,
             undated if self.undated_samples else None,
         )
@@ -66,11 +61,8 @@ def report(store: Store, source: str, **state: Any) -> None:
 
 def source_health(store: Store) -> Health:
     """Of the source that was polled last."""
-    polled = (
-        sa.select(sources).where(sources.c.last_attempt.is_not(None)).order_by(sources.c.last_attempt.desc())
-    )
     with store.read() as connection:
-        source: Any = connection.execute(polled).mappings().first() or {}
+        source: Any = connection.execute(_POLLED).mappings().first() or {}
         figures = {row.name: row for row in connection.execute(sa.select(notices))}
         next_photo = figures.pop("next_photo", None)
         undated = sa.select(sa.func.count()).select_from(samples).where(samples.c.time.is_(None))
@@ -79,12 +71,17 @@ def source_health(store: Store) -> Health:
             last_success=optional_time(connection.scalar(sa.select(sa.func.max(sources.c.last_success)))),
             problem=source.get("problem") or source.get("list_problem"),
             photo_problem=source.get("photo_problem") or _missing_photos(connection, polled=bool(source)),
-            rig_repeats=RIG_REPEATS if _repeats(connection) else None,
             clock_problem=_clock_problem(connection),
             next_photo_due=from_seconds(next_photo.time + int(next_photo.value)) if next_photo else None,
             undated_samples=connection.execute(undated).scalar_one(),
             rig_figures={name: RigFigure(from_seconds(row.time), row.value) for name, row in figures.items()},
         )
+
+
+def catching_up(store: Store) -> bool:
+    """Whether the source that was polled last has frames that are not yet stored."""
+    with store.read() as connection:
+        return bool(connection.scalar(_POLLED.with_only_columns(sources.c.lists_behind).limit(1)))
 
 
 def _newest_frames(*columns: Any) -> Any:
@@ -119,10 +116,3 @@ def _clock_problem(connection: sa.Connection) -> str | None:
         f"The rig's clock does not keep {latest.zone} time, so readings are dated by their arrival; "
         "name its zone with `leafwatch connect --rig-timezone`."
     )
-
-
-def _repeats(connection: sa.Connection) -> bool:
-    percent = pictures.c.rig_brown_percent
-    latest = connection.scalars(_newest_frames(percent).where(percent.is_not(None)).limit(REPEATS)).all()
-    # A clean plant really does give zero every time.
-    return len(latest) == REPEATS and len(set(latest)) == 1 and latest[0] != 0

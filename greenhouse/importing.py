@@ -8,7 +8,7 @@ from data_sources.keys import children
 from data_sources.layout import PLANTESA, Layout
 from data_sources.reader import NodeReader
 from data_sources.source import PhotoSource, SourceError
-from greenhouse.alerting.checking import recheck_soon
+from greenhouse.alerting.records import recheck_soon
 from greenhouse.corrections import follow_settings
 from greenhouse.frame_intake import add_captures, read_notices
 from greenhouse.photo_fetching import fetch_photo, forget_misses, wanted_photos

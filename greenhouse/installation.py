@@ -86,7 +86,8 @@ class Installation:
         if configured_firebase(settings, self._secrets) or has_data(self.store):
             return None
         with self._making_demo:
-            if self._demo is None:
+            # Its days and nights follow the zone that it was made for.
+            if self._demo is None or self._demo.rig.scenario.zone.key != settings.timezone:
                 folder = TemporaryDirectory(prefix="leafwatch-demo-", ignore_cleanup_errors=True)
                 self._demo = Demo(Path(self._cleanup.enter_context(folder)), settings, self._demo_photos)
                 self._cleanup.callback(self._demo.store.close)

@@ -1,11 +1,12 @@
 """Lesion share read against the diary: a moved camera starts afresh, and a spray has a before and after."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from datetime import date, timedelta, tzinfo
 from statistics import linear_regression
 
 from greenhouse.diary import Care, Entry
+from greenhouse.leaf_health import LeafHealth
 from greenhouse.trends import DailySpread
 
 # A smaller change of the daily median, in points, is within what light and pose do to one leaf.
@@ -31,6 +32,21 @@ def same_view(days: Sequence[DailySpread], moves: Sequence[date], on: date) -> l
     since = max((move for move in moves if move <= on), default=date.min)
     until = min((move for move in moves if move > on), default=date.max)
     return [spread for spread in days if since < spread.day < until]
+
+
+def since_last_move(health: LeafHealth, moves: Sequence[date]) -> LeafHealth:
+    return _with_trends(health, lambda days: same_view(days, moves, date.max))
+
+
+def broken_at_moves(health: LeafHealth, moves: Sequence[date]) -> LeafHealth:
+    """Without the days of the moves, so that no line joins two views."""
+    return _with_trends(health, lambda days: [spread for spread in days if spread.day not in moves])
+
+
+def _with_trends(health: LeafHealth, keep: Callable[[list[DailySpread]], list[DailySpread]]) -> LeafHealth:
+    return replace(
+        health, lesion=keep(health.lesion), brown=keep(health.brown), rig_brown=keep(health.rig_brown)
+    )
 
 
 def treatment_effects(

@@ -63,11 +63,6 @@ class Recorder:
         """Why the database could not be read at the last attempt."""
         return self._reported.get("problem") or self._reported.get("list_problem")
 
-    @property
-    def caught_up(self) -> bool:
-        """Whether the camera's lists have been read as far as they can be."""
-        return not self._lists_behind or self.problem is not None
-
     def take_snapshots(self, snapshots: Iterable[tuple[datetime, Any]]) -> None:
         """Records the devices' node (`/SensorsData`) as it stood at each time, oldest first."""
         samples = [
@@ -137,9 +132,9 @@ class Recorder:
             if not self._lists_behind:
                 read_notices(self._store, self._source.tree, self._origin, self._now())
         except SourceError as error:
-            self._report(list_problem=str(error))
+            self._report(list_problem=str(error), lists_behind=False)
         else:
-            self._report(list_problem=None)
+            self._report(list_problem=None, lists_behind=bool(self._lists_behind))
 
     def _read_page(self, camera_list: CameraList) -> bool:
         place = {"source": self._source.name, "path": camera_list.path}

@@ -96,6 +96,14 @@ class Target(Section):
     critical_low: Limit = None
     critical_high: Limit = None
 
+    @classmethod
+    def of(cls, limits: Limits, default: Limits) -> Self:
+        """Names only what differs, so that the rest still follows the crop."""
+        low, high = _own(limits.day, default.day)
+        night = _own(limits.night, _band(default.night, low, high))
+        values = (low, high, *night, *_own(limits.safe, default.safe))
+        return cls(**dict(zip(cls.model_fields, values, strict=True)))
+
     def over(self, default: Limits) -> Limits:
         return Limits(
             _band(default.day, self.low, self.high),
@@ -107,6 +115,11 @@ class Target(Section):
 def _band(default: Band, *own: Limit) -> Band:
     pairs = zip(default, own, strict=True)
     return Band(*(usual if limit is None else None if limit == "off" else limit for usual, limit in pairs))
+
+
+def _own(band: Band, default: Band) -> list[Limit]:
+    pairs = zip(default, band, strict=True)
+    return [None if limit == usual else "off" if limit is None else limit for usual, limit in pairs]
 
 
 class Notifications(Section):
@@ -160,10 +173,6 @@ class Settings(Section):
 
     def limits(self, sensor: Sensor) -> Limits:
         return self.targets.get(sensor.key, Target()).over(default_limits(self.crop, sensor))
-
-    def target(self, sensor: Sensor) -> Band | None:
-        limits = self.limits(sensor)
-        return Band(limits.night.low, limits.day.high) if limits.watched else None
 
 
 def load_settings(home: Path) -> Settings:

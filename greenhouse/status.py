@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from greenhouse.alerts import Alert, open_alerts
+from greenhouse.alerting.checking import check_alerts
+from greenhouse.alerting.records import Alert, open_alerts
 from greenhouse.devices import Device, list_devices
 from greenhouse.settings import Settings
 from greenhouse.store import Store
@@ -26,8 +27,13 @@ class DeviceStatus:
 
 
 def device_statuses(store: Store, settings: Settings, now: datetime) -> list[DeviceStatus]:
-    """The most recently heard device first. Empty when there is no data yet."""
-    return [
-        DeviceStatus(device, open_alerts(store, device, settings, now))
-        for device in list_devices(store, settings)
-    ]
+    """Checked afresh, so right with or without a recorder. The most recently heard device comes first.
+
+    Cameras and uploads name no device, so their alerts go with that first one.
+    """
+    check_alerts(store, settings, now)
+    devices, alerts = list_devices(store, settings), open_alerts(store)
+    own: dict[str, list[Alert]] = {device.key: [] for device in devices}
+    for alert in alerts if devices else ():
+        own.get(alert.device, own[devices[0].key]).append(alert)
+    return [DeviceStatus(device, own[device.key]) for device in devices]

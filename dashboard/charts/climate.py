@@ -1,43 +1,66 @@
 """A sensor against its target, and the relays' timeline."""
 
+import math
 from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
 from dashboard.charts.frame import BLUE, GREEN, GREY, Period, lone_point_sizes, time_figure, tint
 from dashboard.text import chart_text
+from greenhouse.daylight import BandStep
 from greenhouse.history import Line, Span
-from greenhouse.sensors import Band, Sensor
+from greenhouse.sensors import Sensor
+from greenhouse.times import from_seconds
+from greenhouse.water.waterings import Watering
 
 
-def sensor_chart(sensor: Sensor, line: Line, target: Band | None, period: Period) -> go.Figure:
+def sensor_chart(sensor: Sensor, line: Line, target: Sequence[BandStep], period: Period) -> go.Figure:
     figure = time_figure(period, height=210)
     unit = f" {chart_text(sensor.unit)}".rstrip()
+    values = [None if value is None else round(sensor.shown(value), 6) for value in line.values]
     figure.add_scatter(
         x=[period.on_axis(time) for time in line.times],
-        y=line.values,
+        y=values,
         mode="lines+markers",
         line={"color": BLUE, "width": 1.8},
-        marker={"size": lone_point_sizes(line.values), "opacity": 1, "line": {"width": 0}},
+        marker={"size": lone_point_sizes(values), "opacity": 1, "line": {"width": 0}},
         hovertemplate=f"%{{y:,.{sensor.decimals}f}}{unit}<extra></extra>",
     )
-    shown = [value for value in (*line.values, *(target or ())) if value is not None]
+    limits = [
+        sensor.shown(limit) for step in target for limit in (step.low, step.high) if math.isfinite(limit)
+    ]
+    shown = [value for value in values if value is not None] + limits
     room = 0.12 * (max(shown) - min(shown)) or 1
     bottom, top = min(shown) - room, max(shown) + room
-    figure.update_layout(hovermode="x", yaxis={"range": [bottom, top], "ticksuffix": unit})
-    if target:
-        figure.add_shape(
-            type="rect",
-            xref="paper",
-            x0=0,
-            x1=1,
-            y0=bottom if target.low is None else target.low,
-            y1=top if target.high is None else target.high,
-            fillcolor=tint(GREEN, 0.13),
-            line_width=0,
-            layer="below",
-        )
-    return figure
+    bands = [
+        {
+            "type": "rect",
+            "x0": period.on_axis(step.start),
+            "x1": period.on_axis(step.end),
+            "y0": max(bottom, sensor.shown(step.low)),
+            "y1": min(top, sensor.shown(step.high)),
+            "fillcolor": tint(GREEN, 0.13),
+            "line": {"width": 0},
+            "layer": "below",
+        }
+        for step in target
+        if limits
+    ]
+    figure.layout.shapes += tuple(bands)
+    return figure.update_layout(hovermode="x", yaxis={"range": [bottom, top], "ticksuffix": unit})
+
+
+def watering_chart(soil: Sensor, line: Line, waterings: Sequence[Watering], period: Period) -> go.Figure:
+    figure = sensor_chart(soil, line, [], period)
+    return figure.add_scatter(
+        x=[period.on_axis(from_seconds(watering.time)) for watering in waterings],
+        y=[max(value or 0 for value in line.values)] * len(waterings),
+        name="Watering",
+        mode="markers",
+        marker={"color": GREEN, "size": 8},
+        customdata=[watering.rise for watering in waterings],
+        hovertemplate="Watering: up %{customdata:.0f} points<extra></extra>",
+    )
 
 
 def relay_chart(relays: Sequence[tuple[Sensor, list[Span]]], period: Period) -> go.Figure:

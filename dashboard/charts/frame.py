@@ -2,15 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, tzinfo
-from typing import Literal
+from datetime import date, datetime, tzinfo
+from textwrap import wrap
+from typing import Any, Literal
 
 import plotly.graph_objects as go
 import streamlit as st
 
+from dashboard.text import chart_text
+from greenhouse.diary import Entry
+
 # Each reads on both the light and the dark theme.
 GREEN, AMBER, BLUE, VIOLET, GOLD, RED = "#2E9A63", "#D0782B", "#4A8FD1", "#9A6FC4", "#C9A227", "#D1566E"
 GREY = "#87948C"
+# How many of the diary's names fit side by side on a phone.
+NAMES_ACROSS = 7
 
 
 @dataclass(frozen=True)
@@ -18,6 +24,8 @@ class Period:
     start: datetime
     end: datetime
     zone: tzinfo
+    # Drawn on every chart of the period.
+    diary: tuple[Entry, ...] = ()
 
     def on_axis(self, time: datetime) -> str:
         """Plotly has no zones, and would read a number on the browser's clock."""
@@ -46,8 +54,35 @@ def time_figure(period: Period, height: int) -> go.Figure:
                 ],
             },
             "yaxis": {"fixedrange": True, "zeroline": False},
+            **_diary_marks(period),
         }
     )
+
+
+def _diary_marks(period: Period) -> dict[str, Any]:
+    """A dotted line for each entry, named above the plot where there is room."""
+    entries = [entry for entry in period.diary if period.start <= entry.time <= period.end]
+    if not entries:
+        return {}
+    room = (period.end - period.start) / NAMES_ACROSS
+    line = {"type": "line", "y0": 0, "y1": 1, "line": {"color": VIOLET, "width": 1, "dash": "dot"}}
+    label = {"y": 1, "yanchor": "bottom", "showarrow": False, "font": {"color": VIOLET, "size": 11}}
+    shapes, annotations = [], []
+    named: list[Entry] = []
+    for entry in sorted(entries, key=lambda entry: entry.care in ("watered", "fed")):
+        x = period.on_axis(entry.time)
+        shapes.append(line | {"x0": x, "x1": x, "yref": "paper", "opacity": 0.8})
+        if all(abs(other.time - entry.time) > room for other in named):
+            named.append(entry)
+            note = "<br>".join(map(chart_text, wrap(entry.note, 40))) or entry.name
+            annotations.append(
+                label | {"x": x, "yref": "paper", "text": entry.name.split()[0], "hovertext": note}
+            )
+    return {"shapes": shapes, "annotations": annotations, "margin_t": 20, "legend_y": 1.1}
+
+
+def noon(day: date) -> str:
+    return f"{day} 12:00"
 
 
 def tint(colour: str, opacity: float) -> str:

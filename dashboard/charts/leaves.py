@@ -7,7 +7,19 @@ from itertools import cycle, groupby
 
 import plotly.graph_objects as go
 
-from dashboard.charts.frame import AMBER, BLUE, GOLD, GREEN, GREY, RED, VIOLET, Period, time_figure, tint
+from dashboard.charts.frame import (
+    AMBER,
+    BLUE,
+    GOLD,
+    GREEN,
+    GREY,
+    RED,
+    VIOLET,
+    Period,
+    noon,
+    time_figure,
+    tint,
+)
 from dashboard.text import chart_text
 from dashboard.wording import chance, count, day_name, percent
 from greenhouse.history import MAX_POINTS
@@ -69,7 +81,7 @@ def verdict_chart(
         name = "Not sure" if label is None else chart_text(name_of(label))
         frames = {day: labels[label] for day, labels in verdicts.items() if labels[label]}
         figure.add_bar(
-            x=[_noon(day) for day in frames],
+            x=[noon(day) for day in frames],
             y=list(frames.values()),
             name=name,
             width=0.8 * DAY_MILLISECONDS,
@@ -79,10 +91,6 @@ def verdict_chart(
             notes[day].append(f"{name}: {count(number, 'frame')}")
     figure.update_layout(barmode="stack", yaxis={"title": "Frames"})
     return _with_day_columns(figure, notes)
-
-
-def _noon(day: date) -> str:
-    return f"{day} 12:00"
 
 
 def _day_notes(health: LeafHealth) -> dict[date, list[str]]:
@@ -99,10 +107,10 @@ def _add_daily(
     band: list[tuple[str | None, float | None]] = []
     for _, group in groupby(enumerate(days), lambda pair: pair[1].day - timedelta(pair[0])):
         run = [spread for _, spread in group]
-        line += [*((_noon(s.day), s.median) for s in run), (None, None)]
+        line += [*((noon(s.day), s.median) for s in run), (None, None)]
         band += [
-            *((_noon(s.day), s.high) for s in run),
-            *((_noon(s.day), s.low) for s in run[::-1]),
+            *((noon(s.day), s.high) for s in run),
+            *((noon(s.day), s.low) for s in run[::-1]),
             (None, None),
         ]
     figure.add_scatter(
@@ -129,7 +137,7 @@ def _with_day_columns(figure: go.Figure, notes: Mapping[date, list[str]]) -> go.
     """Lays an unseen bar over each day, since a marker is too small for a finger."""
     figure.update_traces(hoverinfo="skip", unselected={"marker": {"opacity": 1}})
     figure.add_bar(
-        x=[_noon(day) for day in notes],
+        x=[noon(day) for day in notes],
         y=[1] * len(notes),
         yaxis="y2",
         width=DAY_MILLISECONDS,

@@ -4,8 +4,9 @@ from contextlib import closing, suppress
 
 import click
 
-from dashboard.cli.errors import plain_errors
+from dashboard.cli.errors import plain_errors, printable
 from dashboard.cli.progress import describe, progress
+from greenhouse.alerting.records import open_alerts
 from greenhouse.connection import open_source, record_until
 from greenhouse.errors import LeafwatchError
 from greenhouse.health import source_health
@@ -29,12 +30,12 @@ def sync() -> None:
         notifier = Notifier(store, home)
         notifier.check(settings)
         notifier.send()
-        health = source_health(store)
+        health, alerts = source_health(store), open_alerts(store)
     if recorder.problem:
         raise LeafwatchError(recorder.problem)
     click.echo(describe(tally))
-    for warning in health.warnings:
-        click.echo(warning, err=True)
+    for warning in [*health.warnings, *(f"{alert.heading}. {alert.message}" for alert in alerts)]:
+        click.echo(printable(warning), err=True)
 
 
 @click.command()

@@ -8,15 +8,18 @@ import click
 
 from dashboard.cli.errors import plain_errors, printable
 from dashboard.cli.zones import when
+from greenhouse.alerting.records import Alert, open_alerts
 from greenhouse.devices import Channel
 from greenhouse.health import source_health
 from greenhouse.home import home_folder
 from greenhouse.pictures import Picture, list_pictures
+from greenhouse.sensors import sensor_for
 from greenhouse.settings import Settings, load_settings
 from greenhouse.status import DeviceStatus, device_statuses
 from greenhouse.store import open_store
 from greenhouse.tabular import write_json_lines
 from greenhouse.times import in_words, utc_now
+from greenhouse.water.reservoir import percent_full
 
 STATES = {"ok": "all is well", "warning": "needs a look", "critical": "act now", "no_data": "silent"}
 
@@ -31,6 +34,8 @@ def status(form: str) -> None:
     with closing(open_store(home)) as store:
         statuses = device_statuses(store, settings, now)
         health = source_health(store)
+        # With no sensors, the camera's alerts have no device to be listed under.
+        unlisted = [] if statuses else open_alerts(store)
         frames = list_pictures(store, "frame", limit=1)
     if form == "json":
         write_json_lines((_record(each, settings.zone, now) for each in statuses), sys.stdout)
@@ -46,6 +51,8 @@ def status(form: str) -> None:
         click.echo(f"No data yet from any sensor; run {remedy}.", err=form == "json")
     for warning in filter(None, [health.problem, *health.warnings]):
         click.echo(warning, err=True)
+    for alert in unlisted:
+        click.echo(printable(_alert_line(alert, settings.zone, now)), err=form == "json")
 
 
 def _record(status: DeviceStatus, zone: tzinfo, now: datetime) -> dict[str, Any]:
@@ -57,11 +64,18 @@ def _record(status: DeviceStatus, zone: tzinfo, now: datetime) -> dict[str, Any]
         "name": status.device.name,
         "state": status.state,
         "last_seen": local(status.device.last_seen),
-        "alerts": [vars(alert) | {"since": local(alert.since)} for alert in status.alerts],
+        "alerts": [
+            {
+                name: getattr(alert, name)
+                for name in ("kind", "sensor", "severity", "title", "message", "advice")
+            }
+            | {name: local(getattr(alert, name)) for name in ("since", "acknowledged", "snoozed_until")}
+            for alert in status.alerts
+        ],
         "readings": {
             key: {
                 "value": channel.value,
-                "unit": channel.sensor.unit,
+                "unit": sensor_for(key, channel.sensor.kind).unit,
                 "time": local(channel.time),
                 "stale": channel.stale(now),
             }
@@ -75,10 +89,15 @@ def _device_lines(status: DeviceStatus, settings: Settings, now: datetime) -> It
     heard = when(device.last_seen, settings.zone, now)
     yield f"{device.name} ({device.key}): {STATES[status.state]}, last heard {heard}"
     for alert in status.alerts:
-        yield f"  {alert.severity.capitalize()}: {alert.message}"
+        yield f"  {_alert_line(alert, settings.zone, now)}"
     for channel in device.channels.values():
         yield f"  {channel.sensor.name:<20}{_reading(channel, settings, now)}"
     yield ""
+
+
+def _alert_line(alert: Alert, zone: tzinfo, now: datetime) -> str:
+    since = when(alert.since, zone, now)
+    return f"{alert.severity.capitalize()}: {alert.title} since {since}. {alert.message} {alert.advice}"
 
 
 def _reading(channel: Channel, settings: Settings, now: datetime) -> str:
@@ -88,9 +107,9 @@ def _reading(channel: Channel, settings: Settings, now: datetime) -> str:
     if channel.stale(now):
         text += f", {in_words(now - channel.time)} old"
     if channel.sensor.key == "reservoir_distance":
-        text += (
-            f" ({settings.reservoir.percent_full(channel.value):.0f}% full. {settings.reservoir.describe()})"
-        )
+        percent = percent_full(channel, settings.reservoir)
+        level = "Level unknown" if percent is None else f"{percent:.0f}% full"
+        text += f" ({level}. {settings.reservoir.describe()})"
     return text
 
 

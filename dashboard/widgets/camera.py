@@ -4,9 +4,11 @@ import streamlit as st
 
 from dashboard.shell import link_to, refresh_soon
 from dashboard.text import plain
-from dashboard.widgets.diagnosis import measures, verdict
+from dashboard.widgets.climate_fit import climate_fit_note
+from dashboard.widgets.diagnosis import measures
 from dashboard.widgets.notices import camera_notices
 from dashboard.widgets.photos import show_photo
+from dashboard.widgets.review.standing import picture_verdict
 from dashboard.wording import ago, moment, percent, rig_label_name
 from greenhouse.health import Health
 from greenhouse.installation import View
@@ -24,9 +26,10 @@ def latest_photos(view: View, newest: Picture, readable: Picture | None, health:
                 show_photo(view.store, readable)
                 which = "The latest frame" if readable.id == newest.id else "The latest readable frame"
                 st.caption(f"{which}, {moment(readable.time, view.zone)}")
-            verdict(readable.diagnosis, own_photo=False)
+            picture_verdict(view, view.store, readable)
             if readable.measurable:
                 measures(readable.diagnosis)
+            climate_fit_note(view, readable, view.store)
             link_to("leaf_health", "Is it getting worse?")
         elif not health.photo_problem:
             st.info("The latest frame is being fetched and diagnosed.", icon=":material/hourglass_top:")

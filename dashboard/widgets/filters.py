@@ -1,6 +1,7 @@
 """Choices that narrow a page. Each lives in the address, so a view can be bookmarked or sent."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 import streamlit as st
@@ -89,4 +90,6 @@ def whole_days(period: Period) -> Period:
     """Widened to midnights, so that no day's median rests on a part of that day."""
     first = period.start.astimezone(period.zone).date()
     last = (period.end - timedelta.resolution).astimezone(period.zone).date()
-    return Period(day_start(first, period.zone), day_start(last + timedelta(1), period.zone), period.zone)
+    return replace(
+        period, start=day_start(first, period.zone), end=day_start(last + timedelta(1), period.zone)
+    )

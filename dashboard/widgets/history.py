@@ -8,10 +8,11 @@ from dashboard.charts.climate import relay_chart, sensor_chart
 from dashboard.charts.frame import Period, show
 from dashboard.text import plain
 from dashboard.widgets.tiles import relay_notes
+from dashboard.wording import limits_words
+from greenhouse.daylight import band_steps
 from greenhouse.devices import Channel, Device
 from greenhouse.history import line, relay_spans, summary
 from greenhouse.installation import View
-from greenhouse.sensors import Band, Sensor
 
 
 def choose_sensors(device: Device) -> list[Channel]:
@@ -24,6 +25,7 @@ def choose_sensors(device: Device) -> list[Channel]:
         key="sensors",
         bind="query-params",
         label_visibility="collapsed",
+        width=520,
     )
     return [device.channels[key] for key in chosen] or device.sensors
 
@@ -32,14 +34,15 @@ def sensor_cards(view: View, channels: Sequence[Channel], period: Period) -> Non
     grid = st.grid(min(2, len(channels) or 1), min_column_width=340)
     for channel in channels:
         sensor = channel.sensor
-        target = view.settings.target(sensor)
-        with grid.card(plain(sensor.name), caption=_target_words(sensor, target) or sensor.note or None):
+        limits = view.settings.limits(sensor)
+        with grid.card(plain(sensor.name), caption=limits_words(sensor, limits) or sensor.note or None):
             figures = summary(view.store, channel, period.start, period.end)
             if figures is None:
                 st.markdown(
                     ":gray[No usable readings in this range. Choose a longer one, or check the probe.]"
                 )
                 continue
+            target = band_steps(period.start, period.end, limits, view.settings)
             chart = sensor_chart(sensor, line(view.store, channel, period.start, period.end), target, period)
             low, mean, high = map(sensor.format, (figures.low, figures.mean, figures.high))
             show(chart, key=f"sensor-{channel.id}", alt=f"{sensor.name} over time, from {low} to {high}")
@@ -51,10 +54,3 @@ def relay_card(view: View, device: Device, period: Period) -> None:
     with st.card("Pumps and lights", caption="Blank where nothing is known."):
         show(relay_chart(relays, period), key="relay-timeline", alt="When each pump and light was on")
         relay_notes(device)
-
-
-def _target_words(sensor: Sensor, target: Band | None) -> str | None:
-    low, high = (None if limit is None else sensor.format(limit) for limit in target or Band())
-    if low and high:
-        return f"Target, shaded: {low} to {high}"
-    return f"Target, shaded: {f'at least {low}' if low else f'at most {high}'}" if low or high else None

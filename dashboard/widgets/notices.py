@@ -21,8 +21,8 @@ def connection_notice(view: View, health: Health) -> None:
 
 
 def camera_notices(health: Health) -> None:
-    for notice in filter(None, (health.photo_problem, health.rig_repeats)):
-        st.info(plain(notice), icon=":material/no_photography:")
+    if health.photo_problem:
+        st.info(plain(health.photo_problem), icon=":material/no_photography:")
 
 
 def no_readings_yet() -> None:

@@ -1,23 +1,35 @@
 """The latest from each sensor and relay, always with its age."""
 
 import math
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Literal
 
 import streamlit as st
 
+from dashboard.figures import Figure
 from dashboard.text import plain
 from dashboard.wording import MISSING, ago
+from greenhouse.daylight import band_at
 from greenhouse.devices import Channel, Device
 from greenhouse.history import line
 from greenhouse.installation import View
+from greenhouse.sensors import Band
 from greenhouse.status import DeviceStatus
+from greenhouse.water.reservoir import percent_full
 
 SPARKLINE_SPAN = timedelta(hours=24)
 SPARKLINE_SLOTS = 72
 
 Colour = Literal["green", "orange", "red", "gray"]
-ALERT_WORDS = {"too_low": "Too low", "too_high": "Too high", "flat_line": "May be stuck"}
+ALERT_WORDS = {
+    "too_low": "Too low",
+    "too_high": "Too high",
+    "flat_line": "May be stuck",
+    "pump_off": "Pump is off",
+    "pump_dry": "Not filling",
+    "missed_watering": "Not watered",
+}
 
 
 def sensor_tiles(view: View, status: DeviceStatus) -> None:
@@ -38,6 +50,12 @@ def sensor_tiles(view: View, status: DeviceStatus) -> None:
             border=True,
             height="stretch",
         )
+
+
+def figure_tiles(figures: Sequence[Figure]) -> None:
+    grid = st.grid(4, min_column_width=160, gap=10)
+    for figure in figures:
+        grid.metric(figure.name, figure.value, delta_description=figure.note, border=True, height="stretch")
 
 
 def relay_badges(view: View, device: Device) -> None:
@@ -65,15 +83,17 @@ def _state(view: View, status: DeviceStatus, channel: Channel) -> tuple[str | No
     if channel.value is None or channel.stale(view.now):
         return "Probe fault" if channel.faulty else "Out of date", "orange"
     for alert in status.alerts:
-        if alert.sensor == channel.sensor.key and alert.kind in ALERT_WORDS:
+        same_probe = alert.kind == "flat_line" and alert.subject == channel.sensor.probe
+        if (same_probe or alert.sensor == channel.sensor.key) and alert.kind in ALERT_WORDS:
             return ALERT_WORDS[alert.kind], "red" if alert.severity == "critical" else "orange"
     if channel.sensor.key == "reservoir_distance":
-        # The firmware gives its cap for a misread echo too, so that is neither full nor empty.
-        if channel.value in channel.sensor.stuck_at:
+        percent = percent_full(channel, view.settings.reservoir)
+        low = any(alert.kind == "reservoir_low" for alert in status.alerts)
+        if percent is None:
             return "Level unknown", "orange"
-        return f"{view.settings.reservoir.percent_full(channel.value):.0f}% full", "gray"
-    target = view.settings.target(channel.sensor)
-    if target is None:
+        return f"{percent:.0f}% full", "orange" if low else "gray"
+    target = band_at(view.now, view.settings.limits(channel.sensor), view.settings)
+    if target == Band():
         return "No target", "gray"
     return ("On target", "green") if target.holds(channel.value) else ("Off target", "orange")
 
@@ -85,5 +105,5 @@ def _sparkline(view: View, channel: Channel) -> list[float] | None:
     slots = [math.nan] * (SPARKLINE_SLOTS + 1)
     for time, value in zip(recent.times, recent.values, strict=True):
         if value is not None:
-            slots[int(SPARKLINE_SLOTS * ((time - start) / SPARKLINE_SPAN))] = value
+            slots[int(SPARKLINE_SLOTS * ((time - start) / SPARKLINE_SPAN))] = channel.sensor.shown(value)
     return slots if recent.values else None

@@ -1,5 +1,7 @@
 """Is it getting worse? The sentence, the figures and the charts."""
 
+from collections.abc import Sequence
+from datetime import date
 from functools import partial
 
 import plotly.graph_objects as go
@@ -10,14 +12,16 @@ from dashboard.charts.leaves import confidence_chart, severity_chart, verdict_ch
 from dashboard.widgets.frames import open_day
 from dashboard.wording import MISSING, count, day_name, percent, rig_label_name
 from greenhouse.leaf_health import LeafHealth
+from greenhouse.lesion_growth import NOTICEABLE_POINTS
 from greenhouse.trends import TOP_GRADE, horsfall_barratt, progress, recent_change
 from inference import label_name
 
-# A smaller change of the daily median, in points, is within what light and pose do to one leaf.
-NOTICEABLE_POINTS = 1.5
 
-
-def trend_sentence(health: LeafHealth) -> None:
+def trend_sentence(health: LeafHealth, moves: Sequence[date]) -> None:
+    if moves:
+        st.caption(
+            f"The camera was moved on {day_name(moves[-1])}, so the trend starts afresh after that day."
+        )
     change = recent_change(health.lesion or health.rig_brown)
     if change is None:
         st.info("A trend needs readable frames from two days of one week.", icon=":material/hourglass_empty:")

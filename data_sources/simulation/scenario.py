@@ -76,7 +76,7 @@ class Scenario:
 
 DEMO_FAULTS = (
     Fault(Trouble.OUTAGE, 8.3, 9.6),
-    Fault(Trouble.HUMID_SPELL, 13, 17),
+    Fault(Trouble.HUMID_SPELL, 14, 18.5),
     Fault(Trouble.BLIGHT, 18),
     Fault(Trouble.SPIKE, 25, 25.002),
     Fault(Trouble.DEAD_PROBE, 28.2),

@@ -15,6 +15,7 @@ from greenhouse.alerting.records import alerts_between, open_alerts
 from greenhouse.alerting.rules import bands, camera, leaves, probes, water
 from greenhouse.devices import Device, list_devices
 from greenhouse.diary import entries
+from greenhouse.health import catching_up
 from greenhouse.leaf_health import frame_times
 from greenhouse.pictures import PICTURES, FrameFigures, picture_from
 from greenhouse.settings import Settings
@@ -22,7 +23,7 @@ from greenhouse.store import Store
 from greenhouse.store.care_schema import alert_checks
 from greenhouse.store.review_schema import cases, decisions
 from greenhouse.store.schema import pictures
-from greenhouse.store.statements import upsert
+from greenhouse.store.statements import insert
 from greenhouse.times import DAY, from_seconds, in_words, to_seconds
 
 # A cause comes before what it accounts for.
@@ -53,11 +54,6 @@ def check_alerts(store: Store, settings: Settings, now: datetime) -> None:
         check, fingerprint = checks.get(name), _fingerprint(findings)
         if check is None or check.fingerprint != fingerprint:
             _enter(store, name, findings, check, last_seen, fingerprint, now)
-
-
-def recheck_soon(connection: sa.Connection) -> None:
-    """For when readings were added anywhere but at the end."""
-    connection.execute(alert_checks.update().values(fingerprint=None))
 
 
 def preview(store: Store, device: Device, settings: Settings, sensor: str, now: datetime) -> tuple[int, int]:
@@ -96,18 +92,24 @@ def _enter(
     # A device that was never seen alive is an archive, and nobody should be woken for it.
     archive = last < first_checked - camera.SILENT_AFTER
     with store.write() as connection:
-        # The write comes first, so that two checks of one device take turns on any database.
-        upsert(
-            connection,
-            alert_checks,
-            device=name,
-            first_checked=first_checked,
-            read_until=last,
-            fingerprint=fingerprint,
-        )
+        if not _advance(
+            connection, name, check, first_checked=first_checked, read_until=last, fingerprint=fingerprint
+        ):
+            return
         ledger = Ledger(connection, name, "unsaid" if archive else "waiting")
+        if not archive:
+            ledger.revive()
         for finding in findings:
             ledger.enter(finding, check.read_until if check else 0, to_seconds(now))
+
+
+def _advance(connection: sa.Connection, name: str, check: Any, **values: Any) -> bool:
+    """False if someone else has checked meanwhile, since these findings may then be the older ones."""
+    if check is None:
+        claim = insert(connection, alert_checks).values(device=name, **values).on_conflict_do_nothing()
+    else:
+        claim = alert_checks.update().filter_by(device=name, fingerprint=check.fingerprint).values(values)
+    return connection.scalar(claim.returning(alert_checks.c.device)) is not None
 
 
 def _confirmed(store: Store, now: datetime) -> list[Finding]:
@@ -132,7 +134,8 @@ def _camera_findings(
 ) -> dict[str, tuple[int, list[Finding]]]:
     """For each camera, the time of its last frame and its findings."""
     span = frame_times(store)
-    if span is None:
+    # Half-read lists would make a working camera look silent.
+    if span is None or catching_up(store):
         return {}
     start = span[1] - timedelta(days=FRAME_DAYS)
     earlier = alerts_between(store, start, now)

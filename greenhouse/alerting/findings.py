@@ -18,6 +18,8 @@ class Problem:
     advice: str
     severity: Severity = "warning"
     sensor: str | None = None
+    # How far beyond a limit. An alert keeps the message of its worst moment.
+    excess: float = 0
 
 
 class Change(NamedTuple):
@@ -33,7 +35,7 @@ class Finding:
     kind: Kind
     subject: str
     changes: list[Change]
-    # It is not raised while an alert of one of these kinds already accounts for it.
+    # It is not raised while an alert of one of these kinds, on the same sensor, accounts for it.
     unless: tuple[Kind, ...] = ()
 
 

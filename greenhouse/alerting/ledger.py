@@ -42,6 +42,11 @@ class Ledger:
         elif latest and not latest.cleared:
             self._close(finding, latest, now, withdrawn=True)
 
+    def revive(self) -> None:
+        """Trouble first seen in old data is news after all, once the device is heard and still has it."""
+        old = alerts.update().filter_by(device=self._device, told="unsaid", cleared=None)
+        self._connection.execute(old.values(told="waiting"))
+
     def _latest(self, finding: Finding) -> Alert | None:
         own = same_trouble(self._device, finding.kind, finding.subject)
         newest = sa.select(sa.func.max(alerts.c.id)).where(own).scalar_subquery()
@@ -51,12 +56,14 @@ class Ledger:
         values = asdict(problem)
         if latest and not latest.cleared:
             values["since"] = min(problem.since, to_seconds(latest.since))
+            if latest.excess > problem.excess:
+                values |= {"excess": latest.excess, "message": latest.message}
             if latest.severity == "critical":
                 values["severity"] = "critical"
             elif problem.severity == "critical":
                 values |= {"acknowledged": None, "snoozed_until": None}
             change_alert(self._connection, latest.id, **values)
-        elif not self._accounted_for(finding, time):
+        elif not self._accounted_for(finding, problem, time):
             names = {"device": self._device, "kind": finding.kind, "subject": finding.subject}
             self._connection.execute(alerts.insert().values(**names, **values, opened=time, told=self._told))
         return self._latest(finding)
@@ -65,8 +72,9 @@ class Ledger:
         change_alert(self._connection, alert.id, cleared=time, withdrawn=withdrawn)
         return self._latest(finding)
 
-    def _accounted_for(self, finding: Finding, time: int) -> bool:
+    def _accounted_for(self, finding: Finding, problem: Problem, time: int) -> bool:
         cause = (alerts.c.device == self._device) & alerts.c.kind.in_(finding.unless)
+        cause &= alerts.c.sensor == problem.sensor
         covers = (alerts.c.opened <= time) & (alerts.c.cleared.is_(None) | (alerts.c.cleared > time))
         return bool(finding.unless and read_alerts(self._connection, cause, covers, limit=1))
 
@@ -74,4 +82,5 @@ class Ledger:
 def _merged(newest_first: list[Problem]) -> Problem:
     critical = any(problem.severity == "critical" for problem in newest_first)
     since = min(problem.since for problem in newest_first)
-    return replace(newest_first[0], since=since, severity="critical" if critical else "warning")
+    worst = max(newest_first, key=lambda problem: problem.excess)
+    return replace(worst, since=since, severity="critical" if critical else "warning")

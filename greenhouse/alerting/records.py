@@ -7,7 +7,7 @@ from typing import Any, Literal
 import sqlalchemy as sa
 
 from greenhouse.store import Store
-from greenhouse.store.care_schema import alerts
+from greenhouse.store.care_schema import alert_checks, alerts
 from greenhouse.times import optional_time, to_seconds
 
 Severity = Literal["warning", "critical"]
@@ -54,6 +54,7 @@ class Alert:
     title: str
     message: str
     advice: str
+    excess: float
     since: datetime
     opened: datetime
     cleared: datetime | None
@@ -88,6 +89,11 @@ def same_trouble(device: str, kind: Kind, subject: str) -> sa.ColumnElement[bool
 
 def change_alert(connection: sa.Connection, alert_id: int, **values: Any) -> None:
     connection.execute(alerts.update().where(alerts.c.id == alert_id).values(values))
+
+
+def recheck_soon(connection: sa.Connection) -> None:
+    """For when readings were added anywhere but at the end."""
+    connection.execute(alert_checks.update().values(fingerprint=None))
 
 
 def open_alerts(store: Store) -> list[Alert]:

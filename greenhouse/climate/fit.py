@@ -12,8 +12,8 @@ from greenhouse.leaf_health import day_start
 from greenhouse.settings import Settings
 from greenhouse.store import Store
 
-# Most of these diseases show about a week after infection.
-DAYS_BEFORE = 7
+# Most of these diseases show a week or more after infection, so a shorter history settles nothing.
+LEAST_DAYS, MOST_DAYS = 7, 14
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,8 @@ def climate_fit(
     """None where the air has no known bearing on the disease, or is not measured."""
     if crop != MODELLED_CROP or label not in FAVOURABLE:
         return None
-    start = day_start(time.astimezone(settings.zone).date() - timedelta(DAYS_BEFORE - 1), settings.zone)
+    span = min(max((time - device.first_seen).days, LEAST_DAYS), MOST_DAYS)
+    start = day_start(time.astimezone(settings.zone).date() - timedelta(span - 1), settings.zone)
     air = load_air(store, device, start, time)
     if air is None:
         return None

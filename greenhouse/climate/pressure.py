@@ -112,12 +112,12 @@ def _late_blight(days: Sequence[AirDay], thermometer: Sensor) -> Pressure:
 def _early_blight(days: Sequence[AirDay], since_treatment: Sequence[AirDay] | None) -> Pressure:
     counted = days if since_treatment is None else since_treatment
     summed = total(map(daily_severity, counted))
-    since = f"in {_days(len(days))}" if since_treatment is None else "since the last spray"
+    since = _lately(days) if since_treatment is None else "since the last spray"
     return Pressure(
         name="Early blight and Septoria",
         level=level_of(summed, SUMMED_SEVERITY),
         reason=(
-            f"TOMCAST severity adds up to {summed.words()} {since}{gaps_in(counted)}. "
+            f"TOMCAST severity adds up to {summed.words()} {since}{_gaps(counted)}. "
             "Field growers act at 15 to 20."
         ),
         remedy=f"Vent at dusk, to shorten the hours at {HUMID_FROM}% humidity.",
@@ -145,12 +145,16 @@ def favoured(label: str, days: Sequence[AirDay], thermometer: Sensor) -> tuple[L
     hours = total(day.favourable[label] for day in days)
     level = level_of(hours, DAILY_HOURS, max(1, sum(day.elapsed for day in days) / 24))
     air = FAVOURABLE[label].words(thermometer)
-    return level, f"{hours.words('hours')} at {air}, in {_days(len(days))}{gaps_in(days)}."
+    return level, f"{hours.words('hours')} at {air}, {_lately(days)}{_gaps(days)}."
 
 
-def gaps_in(days: Sequence[AirDay]) -> str:
+def _gaps(days: Sequence[AirDay]) -> str:
     incomplete = sum(day.has_gaps for day in days)
     return f" ({_days(incomplete)} incomplete)" if incomplete else ""
+
+
+def _lately(days: Sequence[AirDay]) -> str:
+    return "in one day" if len(days) == 1 else f"in the last {len(days)} days"
 
 
 def _days(number: int) -> str:

@@ -17,6 +17,7 @@ alerts = sa.Table(
     sa.Column("title", sa.Text, nullable=False),
     sa.Column("message", sa.Text, nullable=False),
     sa.Column("advice", sa.Text, nullable=False),
+    sa.Column("excess", sa.Double, nullable=False),
     # When the trouble began, when it had lasted long enough to count, and when it was over.
     sa.Column("since", sa.BigInteger, nullable=False),
     sa.Column("opened", sa.BigInteger, nullable=False, index=True),

@@ -160,6 +160,8 @@ sources = sa.Table(
     sa.Column("problem", sa.Text),
     sa.Column("list_problem", sa.Text),
     sa.Column("photo_problem", sa.Text),
+    # Whether the camera's lists are still being read.
+    sa.Column("lists_behind", sa.Boolean),
     # The settings under which its samples were last turned into readings.
     sa.Column("read_as", sa.Text),
 )

@@ -63,7 +63,7 @@ def test_each_of_several_rigs_can_be_chosen_and_all_raise_alerts(greenhouse, hom
     update_settings(home, device_names={"uidA": "North", "uidB": "South"})
     page = show("overview")
     assert tile(page, "Soil moisture").value == "55 %"
-    assert "North: No readings for 3 days" in words(page)
+    assert "**North: the rig has gone silent**\nNo readings for 3 days" in words(page)
     assert tile(page.selectbox(key="rig").select("uidA").run(), "Soil moisture").value == "33 %"
 
 
@@ -97,6 +97,6 @@ def test_a_sick_leaf_on_camera_is_not_all_well_even_at_night(rig, corpus, leafwa
     leafwatch("connect", rig.database.url, "--bucket", rig.storage.name)
     leafwatch("sync")
     page = show("overview")
-    assert f"the camera suspects {label_name(found.label).lower()}" in page.warning[0].value
+    assert f"latest photo may show {label_name(found.label).lower()}" in page.info[0].value
     assert "The latest readable frame" in words(page)
     assert not page.success

@@ -2,6 +2,7 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 from data_sources.simulation.leaves import draw_leaf
+from greenhouse.alerting.records import alerts_between
 from greenhouse.demo import Demo
 from greenhouse.devices import has_data, list_devices
 from greenhouse.history import line, summary
@@ -22,6 +23,8 @@ def test_the_demo_tells_its_story_and_goes_on_live(tmp_path):
     with closing(demo.store) as store:
         (status,) = device_statuses(store, Settings(), now)
         assert [(alert.kind, alert.sensor) for alert in status.alerts] == [("probe_fault", "potassium")]
+        earlier = alerts_between(store, now - timedelta(days=30), now)
+        assert [alert.kind for alert in earlier] == ["probe_fault", "too_high", "no_data"]
         month = (now - timedelta(days=30), now)
         humidity = status.device.channels["humidity"]
         assert summary(store, humidity, *month).high > 90

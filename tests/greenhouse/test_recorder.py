@@ -6,6 +6,8 @@ from datetime import timedelta
 import pytest
 
 from data_sources.folder import FolderPhotos
+from greenhouse.alerting.checking import check_alerts
+from greenhouse.alerting.records import open_alerts
 from greenhouse.connection import record_until
 from greenhouse.devices import has_data, list_devices
 from greenhouse.health import source_health
@@ -179,9 +181,11 @@ def test_a_crop_that_the_model_lacks_is_reported_and_loses_no_frame(live, rig, c
 )
 def test_a_rig_that_repeats_one_result_is_noticed(live, rig, percents, repeats):
     for index, percent in enumerate(percents):
-        rig.photograph(START - index * HALF_HOUR, brown=percent)
+        rig.photograph(START + index * HALF_HOUR, brown=percent)
+    live.wait(hours=2)
     live.recorder.sync()
-    assert bool(source_health(live.store).rig_repeats) == repeats
+    check_alerts(live.store, live.settings, live.now)
+    assert [alert.kind for alert in open_alerts(live.store)] == ["repeated_result"] * repeats
 
 
 def test_an_outage_keeps_the_data_names_the_cause_and_ends_by_itself(live, rig, database):

@@ -34,10 +34,10 @@ def test_a_healthy_month_stays_valid_and_on_target(seed):
     assert len(nodes) == 30 * 480 + 1
     for field in nodes[0].keys() - {"relays", "timestamp"}:
         sensor, values = sensor_for(field), [node[field] for node in nodes]
-        target = Settings().target(sensor)
+        target = Settings().limits(sensor).night
         for extreme in (min(values), max(values)):
             assert sensor.accepts(extreme), field
-            assert target is None or target.holds(extreme), field
+            assert target.holds(extreme), field
 
 
 def test_the_seed_decides_the_story_however_it_is_stepped_through():

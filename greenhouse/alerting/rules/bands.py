@@ -40,15 +40,24 @@ def band_findings(evidence: Evidence, channel: Channel) -> Iterator[Finding]:
         yield from (dismissed(kind, key) for kind in SIDES)
         return
     trace = evidence.trusted(channel).good()
-    targets = limits_at(trace.times, limits, evidence.settings)
-    for kind, target, safe in zip(SIDES, targets, bounds(limits.safe), strict=True):
-        limit = np.where(np.isfinite(target), target, safe)
-        changes = evidence.clean_slate(channel) + _beyond(evidence, channel, trace, kind, limit, safe)
-        yield Finding(kind, key, changes, ("pump_off", "pump_dry") if key == "buffer_tank" else ())
+    # At dawn and dusk the looser limit raises and the tighter clears, so that the hour alone does neither.
+    loose, tight = (limits_at(trace.times, limits, evidence.settings, tight=each) for each in (False, True))
+    for kind, *targets, safe in zip(SIDES, loose, tight, bounds(limits.safe), strict=True):
+        limit, clearing = (np.where(np.isfinite(target), target, safe) for target in targets)
+        changes = evidence.clean_slate(channel) + _beyond(
+            evidence, channel, trace, kind, limit, clearing, safe
+        )
+        yield Finding(kind, key, changes, unless=("flat_line", "pump_off", "pump_dry"))
 
 
 def _beyond(
-    evidence: Evidence, channel: Channel, trace: Trace, kind: Kind, limit: Values, safe: float
+    evidence: Evidence,
+    channel: Channel,
+    trace: Trace,
+    kind: Kind,
+    limit: Values,
+    clearing: Values,
+    safe: float,
 ) -> list[Change]:
     sensor, times, high = channel.sensor, trace.times, kind == "too_high"
     outwards = 1 if high else -1
@@ -61,6 +70,7 @@ def _beyond(
         return Problem(
             since=int(times[first]),
             sensor=sensor.key,
+            excess=float(excess[worst]),
             title=f"{sensor.inline_name} is too {'high' if high else 'low'}",
             message=(
                 f"{sensor.name} {went} to {sensor.format(trace.values[worst])}, "
@@ -69,7 +79,7 @@ def _beyond(
             advice=sensor.remedies[high],
         )
 
-    sound = excess <= -sensor.margin
+    sound = outwards * (trace.values - clearing) <= -sensor.margin
     changes = steady_changes(
         times, describe, bad=bad, bad_for=WARNING_AFTER, sound=sound, sound_for=CLEAR_AFTER
     )

@@ -108,7 +108,7 @@ def _stuck(evidence: Evidence, probe: str, channels: Sequence[Channel]) -> Findi
     patience = HOUR * min(channel.sensor.flat_hours or 0 for channel in channels)
     changes = steady_changes(times, describe, bad=bad, bad_for=patience, sound=~bad)
     # An empty reservoir rests at the same cap as a misread echo.
-    return Finding("flat_line", probe, changes, ("reservoir_low",) if probe == "reservoir_distance" else ())
+    return Finding("flat_line", probe, changes, unless=("reservoir_low",))
 
 
 def _last_index(flags: Flags) -> int:

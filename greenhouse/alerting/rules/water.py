@@ -89,7 +89,7 @@ def missed_watering(evidence: Evidence) -> Iterator[Finding]:
         else:
             overdue.discard(clock)
         record[clock].append(showed)
-    yield Finding("missed_watering", "", changes, ("pump_off", "pump_dry"))
+    yield Finding("missed_watering", "", changes)
 
 
 def reservoir_low(evidence: Evidence) -> Iterator[Finding]:

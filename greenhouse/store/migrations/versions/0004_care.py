@@ -8,6 +8,7 @@ down_revision = "0003"
 
 
 def upgrade() -> None:
+    op.add_column("sources", sa.Column("lists_behind", sa.Boolean))
     op.create_table(
         "alerts",
         sa.Column("id", sa.Integer, primary_key=True),
@@ -19,6 +20,7 @@ def upgrade() -> None:
         sa.Column("title", sa.Text, nullable=False),
         sa.Column("message", sa.Text, nullable=False),
         sa.Column("advice", sa.Text, nullable=False),
+        sa.Column("excess", sa.Double, nullable=False),
         sa.Column("since", sa.BigInteger, nullable=False),
         sa.Column("opened", sa.BigInteger, nullable=False, index=True),
         sa.Column("cleared", sa.BigInteger, index=True),

@@ -1,0 +1,76 @@
+"""The greenhouse itself: its clock, crop and units, and the rig that it is connected to."""
+
+from functools import cache
+from zoneinfo import available_timezones
+
+import streamlit as st
+
+from dashboard.context import installation
+from dashboard.text import plain
+from dashboard.widgets.settings.saving import save
+from greenhouse.devices import list_devices
+from greenhouse.installation import View
+from greenhouse.models import known_crops
+from greenhouse.settings import SETTINGS_FILE, Settings
+
+
+def greenhouse_form(view: View, settings: Settings) -> None:
+    crops = list(dict.fromkeys([*known_crops(view.own_store), settings.crop]))
+    zones = sorted({*_zones(), settings.timezone, settings.rig_zone.key})
+    with st.form("greenhouse"):
+        left, right = st.columns(2)
+        crop = left.selectbox("Crop", crops, crops.index(settings.crop), format_func=str.capitalize)
+        unit = right.segmented_control(
+            "Temperatures in",
+            ("C", "F"),
+            default=settings.temperature_unit,
+            format_func="°{}".format,
+            required=True,
+        )
+        left, right = st.columns(2)
+        zone = left.selectbox("Time zone", zones, zones.index(settings.timezone), format_func=_zone_words)
+        rig_zone = right.selectbox(
+            "The rig's clock",
+            zones,
+            zones.index(settings.rig_timezone) if settings.rig_timezone else None,
+            format_func=_zone_words,
+            placeholder="The same as the time zone",
+            help="The stock rig keeps Jakarta time wherever it stands. History follows a correction.",
+        )
+        with st.container(horizontal=True):
+            start = st.time_input("Day limits from", settings.daytime.start, width=150)
+            end = st.time_input("Night limits from", settings.daytime.end, width=150)
+        names = dict(settings.device_names)
+        for device in sorted(list_devices(view.own_store, settings), key=lambda device: device.key):
+            typed = st.text_input(
+                f"Name of {plain(device.name)}", names.get(device.key, ""), 60, key=f"name-{device.key}"
+            )
+            names[device.key] = typed.strip()
+        if st.form_submit_button("Save", type="primary"):
+            save(
+                crop=crop,
+                temperature_unit=unit,
+                timezone=zone,
+                rig_timezone=rig_zone,
+                daytime={"start": start, "end": end},
+                device_names={key: name for key, name in names.items() if name} or None,
+            )
+
+
+def connection_card(settings: Settings) -> None:
+    with st.card("Connection"):
+        if settings.firebase:
+            st.markdown(f"Recording from {plain(settings.firebase.url)}")
+        st.caption(
+            f"To connect {'another' if settings.firebase else 'a'} rig, run `leafwatch connect URL`. "
+            f"These settings can also be edited in {plain(str(installation().home / SETTINGS_FILE))}"
+        )
+
+
+@cache
+def _zones() -> set[str]:
+    return {name for name in available_timezones() if "/" in name or name == "UTC"}
+
+
+def _zone_words(name: str) -> str:
+    return name.replace("_", " ")

@@ -1,0 +1,31 @@
+import re
+
+from greenhouse.diary import add_entry
+from greenhouse.settings import update_settings
+from tests.support.frames import write_frame
+from tests.support.greenhouse import Greenhouse
+from tests.support.rig import UID
+
+LIVE = "<script>alert(1)</script>"
+
+
+def test_the_report_tells_the_week_in_one_file_and_keeps_text_as_text(store, home, leafwatch, tmp_path):
+    house = Greenhouse(store)
+    house.record([{}] * 20 + [{"temperature": 41.5}] * 10 + [{}] * 20)
+    add_entry(store, "sprayed", house.now, note=LIVE)
+    write_frame(store, house.now, lesions=7.5)
+    update_settings(home, device_names={UID: LIVE})
+    leafwatch("report", tmp_path / "week.html", "--until", "2026-06-03")
+    html = (tmp_path / "week.html").read_text(encoding="utf-8")
+    for told in ("28 May to 3 Jun 2026", "Temperature is too high", "high 41.5 °C", "7.5%", "hours unknown"):
+        assert told in html
+    assert html.count("&lt;script&gt;") == 2
+    assert not re.search(r"<script|<link|href=|src=\"(?!data:)", html)
+    assert "41.5" not in leafwatch("report", "--until", "2026-06-10").stdout
+
+
+def test_a_report_that_cannot_be_made_says_why(store, leafwatch, tmp_path):
+    assert "no data yet" in leafwatch("report", status=1).stderr
+    Greenhouse(store).record([{}])
+    assert "up to today" in leafwatch("report", "--until", "2999-01-01", status=2).stderr
+    assert "cannot be used" in leafwatch("report", tmp_path / "absent" / "week.html", status=1).stderr
