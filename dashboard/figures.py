@@ -66,24 +66,23 @@ def water_figures(water: Water, device: Device, settings: Settings) -> list[Figu
         else:
             figures.append(Figure("Reservoir", f"{water.percent:.0f}% full", "A forecast needs a day of use"))
     if "soil_moisture" in device.channels:
-        seen = water.waterings
-        last = (
-            f"Last {moment(from_seconds(seen[-1].time), settings.zone)}"
-            if seen
-            else "None showed in the soil"
-        )
-        known = seen is not None
-        figures.append(
-            Figure(
-                "Waterings seen", str(len(seen or ())) if known else MISSING, last if known else "No readings"
-            )
-        )
+        figures.append(_waterings(water, settings))
     if "buffer_pump" in device.channels:
         hours = water.pump_hours
         unknown = round(hours.most - hours.least) if hours else 0
         note = f"At least: {count(unknown, 'hour')} unknown" if unknown else "Short runs can be missed"
         figures.append(Figure("Buffer pump ran", f"{hours.least:.1f} h" if hours else MISSING, note))
     return figures
+
+
+def _waterings(water: Water, settings: Settings) -> Figure:
+    seen, unknown = water.waterings, round(water.soil_unknown_hours)
+    if seen is None:
+        return Figure("Waterings seen", MISSING, "No usable soil readings")
+    last = f"Last {moment(from_seconds(seen[-1].time), settings.zone)}" if seen else "None showed in the soil"
+    return Figure(
+        "Waterings seen", str(len(seen)), f"{last}; {count(unknown, 'hour')} unknown" if unknown else last
+    )
 
 
 def _mean(sensor: Sensor, weighted: Sequence[tuple[float | None, float]]) -> str:

@@ -150,8 +150,11 @@ class Settings(Section):
     device_names: dict[str, str] = Field(default_factory=dict)
 
     @model_validator(mode="after")
-    def _limits_in_order(self) -> Self:
-        for sensor in (self.in_units(sensor_for(key)) for key in self.targets):
+    def _usable_targets(self) -> Self:
+        for key in self.targets:
+            sensor = self.in_units(sensor_for(key))
+            if sensor.key != key:
+                raise ValueError(f"the target for {key} must be named {sensor.key}")
             for name, (low, high) in zip(("day", "night", "critical"), self.limits(sensor), strict=True):
                 if low is not None and high is not None and low >= high:
                     raise ValueError(

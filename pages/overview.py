@@ -4,7 +4,7 @@ import streamlit as st
 
 from dashboard.context import current_view
 from dashboard.shell import link_to
-from dashboard.widgets.alerts import alert_cards, alert_history
+from dashboard.widgets.alerts import alert_cards, alert_history, delivery_notice
 from dashboard.widgets.camera import latest_photos
 from dashboard.widgets.diagnosis import disease_card
 from dashboard.widgets.diary import diary_button
@@ -30,6 +30,7 @@ alerts, devices = open_alerts(view.store), [status.device for status in statuses
 headline(view, alerts, devices, readable, health)
 connection_notice(view, health)
 alert_cards(view, alerts, devices)
+delivery_notice(view)
 with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
     diary_button(view)
     report_button(view)

@@ -61,7 +61,7 @@ def weekly_report(
         demo=demo,
         week=week,
         size=(sketch.WIDTH, sketch.HEIGHT),
-        alerts=[alert for alert in alerts_between(store, start, end) if not alert.withdrawn],
+        alerts=alerts_between(store, start, end),
         rigs=[_rig(store, device, settings, week) for device in devices if device.first_seen <= end],
         leaves=_leaves(store, week),
         moment=partial(moment, zone=zone),

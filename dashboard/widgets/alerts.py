@@ -5,13 +5,17 @@ from datetime import timedelta
 
 import streamlit as st
 
+from dashboard.context import installation
 from dashboard.shell import link_to
 from dashboard.text import plain
 from dashboard.wording import moment
 from greenhouse.alerting.links import chart_of, rig_name
 from greenhouse.alerting.records import Alert, acknowledge, alerts_between, snooze
 from greenhouse.devices import Device
+from greenhouse.errors import LeafwatchError
 from greenhouse.installation import View
+from greenhouse.notifying.outbox import undelivered
+from greenhouse.notifying.recipients import load_recipients
 from greenhouse.times import from_seconds, in_words, utc_now
 
 SNOOZES = {"2 hours": timedelta(hours=2), "1 day": timedelta(days=1), "1 week": timedelta(days=7)}
@@ -31,6 +35,19 @@ def alert_cards(view: View, alerts: Sequence[Alert], devices: Sequence[Device]) 
             advice = "" if aside else f"  \n:material/arrow_forward: {plain(alert.advice)}"
             st.markdown(f"{plain(alert.message)} {since}{advice}")
             _actions(view, alert, devices)
+
+
+def delivery_notice(view: View) -> None:
+    """A grower who trusts their phone must learn here that it is not being told."""
+    try:
+        load_recipients(installation().home)
+    except LeafwatchError as error:
+        problem = plain(str(error))
+    else:
+        if not undelivered(view.store):
+            return
+        problem = "Leafwatch keeps trying; send a test under Notifications in Settings."
+    st.warning(f"**Notifications are not getting through.** {problem}", icon=":material/notifications_off:")
 
 
 def alert_history(view: View, devices: Sequence[Device]) -> None:

@@ -23,6 +23,8 @@ class Water:
     percent: float | None
     forecast: Forecast | None
     waterings: list[Watering] | None
+    # In which a watering would not have shown.
+    soil_unknown_hours: float
     pump_hours: Range | None
 
 
@@ -44,6 +46,7 @@ def water_week(store: Store, device: Device, settings: Settings, until: datetime
         percent=float(levels.values[-1]) if levels else None,
         forecast=forecast(levels) if levels else None,
         waterings=[each for each in waterings(soil) if each.time >= start] if soil else None,
+        soil_unknown_hours=(end - start) / HOUR - (soil.hours(start, end)[soil.known].sum() if soil else 0),
         pump_hours=_hours_on(pump, start, end) if pump else None,
     )
 

@@ -35,6 +35,7 @@ def test_the_simulated_rigs_water_is_read_back_across_a_refill_and_an_outage(sto
     assert water.forecast.earliest < house.now + timedelta(days=(28 - 6.6) / 1.3) < water.forecast.latest
     clock = [f"{from_seconds(each.time).astimezone(house.settings.zone):%H:%M}" for each in water.waterings]
     assert sorted(clock) == ["06:00"] * 7 + ["16:00"] * 6
+    assert water.soil_unknown_hours == pytest.approx(12, abs=0.2)
     assert water.pump_hours.least == pytest.approx(0.03 * 6.5 * 24, abs=0.5)
 
     house.wait(hours=7)

@@ -5,9 +5,13 @@ from PIL import Image
 
 from greenhouse import photos
 from greenhouse.diary import add_entry
+from greenhouse.notifying.notifier import Notifier
+from greenhouse.notifying.recipients import RECIPIENTS_FILE, add_recipient
 from greenhouse.time_lapse import time_lapse
 from tests.dashboard.reading import charts, tile, trace, words
 from tests.support.frames import write_frame
+from tests.support.inboxes import Webhook
+from tests.support.rig import stamp
 
 DAY = timedelta(days=1)
 
@@ -33,6 +37,29 @@ def test_a_value_just_off_target_is_no_alert_but_not_all_well(greenhouse, show):
     page = show("overview")
     assert "soil moisture is off target just now" in page.info[0].value
     assert not page.success
+
+
+def test_overview_says_when_notifications_cannot_be_sent(greenhouse, store, home, show):
+    greenhouse.wait(minutes=-30)
+    greenhouse.record([{"moisture": 15}] * 10)
+    assert "not getting through" not in words(show("overview"))
+    with Webhook() as hook:
+        hook.status = 500
+        add_recipient(home, "growers", hook.address)
+        notifier = Notifier(store, home)
+        notifier.check(greenhouse.settings)
+        notifier.send()
+    assert "Leafwatch keeps trying" in words(show("overview"))
+    (home / RECIPIENTS_FILE).write_text("growers = [")
+    assert f"{RECIPIENTS_FILE} cannot be read" in words(show("overview"))
+
+
+def test_a_rig_without_the_sensors_for_a_tab_is_told_what_it_needs(greenhouse, show):
+    greenhouse.recorder.take_snapshots(
+        [(greenhouse.now, {"uid": {"co2": 600, "timestamp": stamp(greenhouse.now)}})]
+    )
+    assert "needs temperature and humidity" in words(show("climate", section="Air and disease"))
+    assert "Add a reservoir" in words(show("climate", section="Water"))
 
 
 def test_a_diary_entry_is_drawn_on_every_chart_with_its_note_as_text(greenhouse, store, show):

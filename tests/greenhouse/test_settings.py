@@ -31,6 +31,7 @@ def test_saving_keeps_what_was_written_by_hand(tmp_path):
         ("[targets.humidity]\nlow = 90\nhigh = 50", "low must be below high"),
         ("[targets.humidty]\nlow = nan", "finite"),
         ("timezone = ", "cannot be read"),
+        ("[targets.moisture]\nlow = 30", "must be named soil_moisture"),
         ("[targets.temperature]\nlow = 31", "day limits of temperature are 31.0 °C and 30.0 °C"),
         ('watering_times = ["6 in the morning"]', "watering_times"),
         ('[notifications]\npublic_url = "my greenhouse"', "starts with http"),

@@ -57,8 +57,8 @@ def buffer_pump(evidence: Evidence) -> Iterator[Finding]:
     working = (rise >= TANK_MARGIN) | (~on & (level >= PUMP_BELOW))
     idle_changes = steady_changes(times, idle, bad=off, bad_for=PUMP_PATIENCE, sound=on | filled)
     dry_changes = steady_changes(times, dry, bad=stalled, bad_for=PUMP_PATIENCE, sound=working)
-    yield Finding("pump_off", "", slate + idle_changes)
-    yield Finding("pump_dry", "", slate + dry_changes)
+    yield Finding("pump_off", "", slate + idle_changes, unless=("flat_line",))
+    yield Finding("pump_dry", "", slate + dry_changes, unless=("flat_line",))
 
 
 def missed_watering(evidence: Evidence) -> Iterator[Finding]:
