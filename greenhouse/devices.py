@@ -93,8 +93,9 @@ def list_devices(store: Store, settings: Settings) -> list[Device]:
 def has_data(store: Store) -> bool:
     """Whether anything from a rig has been recorded or imported."""
     frames = sa.exists().where(schema.pictures.c.kind == "frame")
+    readings = sa.exists().select_from(schema.samples) | sa.exists().select_from(schema.readings)
     with store.read() as connection:
-        return bool(connection.scalar(sa.select(sa.exists().select_from(schema.samples) | frames)))
+        return bool(connection.scalar(sa.select(readings | frames)))
 
 
 def _channel(row: Any, settings: Settings) -> Channel:

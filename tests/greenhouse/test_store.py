@@ -6,14 +6,14 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from greenhouse.errors import LeafwatchError
-from greenhouse.store import open_store, schema
+from greenhouse.store import import_schema, open_store, schema
 from greenhouse.store.database import STORE_FILE
 from tests.support.greenhouse import Greenhouse
 
 
 def test_the_migrations_build_the_schema(store):
     with store.read() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
+        assert compare_metadata(MigrationContext.configure(connection), import_schema.metadata) == []
 
 
 def test_a_store_from_a_newer_release_is_refused(store, home):

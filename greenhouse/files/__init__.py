@@ -1,0 +1,1 @@
+"""Files that people bring: tables of readings and folders of photos. Each import can be undone."""
