@@ -19,6 +19,7 @@ COMMANDS = {
     "train": "train:train",
     "evaluate": "evaluate:evaluate",
     "report": "report:report",
+    "camera": "camera:camera",
 }
 
 

@@ -50,7 +50,10 @@ def refusing_storage(status):
 
     class Refusal(BaseHTTPRequestHandler):
         def do_GET(self):
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
             self.send_error(status)
+
+        do_POST = do_GET  # noqa: N815
 
         def log_message(self, *_):
             pass
