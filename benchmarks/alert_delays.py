@@ -1,6 +1,6 @@
 """Plants each fault in a simulated month, and reports the alerts that it raised and how long they took.
 
-    python -m benchmarks.alert_delays [--seeds 5] [--step-hours 3]
+    python -m benchmarks.alert_delays [--seeds 5] [--first-seed 1] [--step-hours 3]
 
 It measures the rules, not the model: each frame's diagnosis is the simulator's truth with noise added.
 """
@@ -121,11 +121,12 @@ def _duration(delay: timedelta) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--first-seed", type=int, default=1)
     parser.add_argument("--step-hours", type=float, default=3)
     options = parser.parse_args()
     step = timedelta(hours=options.step_hours)
     delays, lags, extra, healthy = defaultdict(list), defaultdict(list), [], []
-    for seed in range(1, options.seeds + 1):
+    for seed in range(options.first_seed, options.first_seed + options.seeds):
         faults = faults_for(seed)
         caught, left = blame(_month(seed, faults, step), faults)
         began = {fault.trouble: START + fault.first_day * DAY for fault in faults}

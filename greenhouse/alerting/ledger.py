@@ -75,7 +75,8 @@ class Ledger:
     def _accounted_for(self, finding: Finding, problem: Problem, time: int) -> bool:
         cause = (alerts.c.device == self._device) & alerts.c.kind.in_(finding.unless)
         cause &= alerts.c.sensor == problem.sensor
-        covers = (alerts.c.opened <= time) & (alerts.c.cleared.is_(None) | (alerts.c.cleared > time))
+        # An effect can outlast its cause by a little, as a tank is still low when its pump has started.
+        covers = (alerts.c.opened <= time) & (alerts.c.cleared.is_(None) | (alerts.c.cleared > problem.since))
         return bool(finding.unless and read_alerts(self._connection, cause, covers, limit=1))
 
 

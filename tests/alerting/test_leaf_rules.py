@@ -37,7 +37,7 @@ def camera(store):
 
 
 def test_a_disease_is_suspected_after_several_frames_and_outlasts_doubt_and_dark(camera):
-    camera.shoot(["healthy", "late_blight", "healthy", "late_blight"])
+    camera.shoot(["healthy", "late_blight", "healthy", "late_blight", "late_blight"])
     assert camera.kinds() == []
     camera.shoot(["late_blight"])
     (alert,) = camera.alerts()
@@ -54,7 +54,7 @@ def test_a_disease_is_suspected_after_several_frames_and_outlasts_doubt_and_dark
 
 
 def test_a_decision_confirms_a_suspicion_and_an_undo_takes_that_back(camera, store):
-    case = open_case(store, camera.shoot(["late_blight"] * 3))
+    case = open_case(store, camera.shoot(["late_blight"] * 4))
     assert camera.kinds() == ["disease_suspected"]
     undo = decide(store, case, camera.now, "late_blight", "Bag row 3.")
     (alert,) = camera.alerts()

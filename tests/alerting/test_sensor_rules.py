@@ -152,6 +152,14 @@ def test_saturated_air_is_humid_and_not_a_stuck_probe(house):
     assert house.alerts() == [("too_high", "humidity")]
 
 
+@pytest.mark.parametrize(("pump", "kind"), [("OFF", "pump_off"), ("ON", "pump_dry")])
+def test_a_failed_buffer_pump_is_one_alert_through_to_its_repair(house, pump, kind):
+    falling = [{"wateranalog": max(5, 40 - row), "relays": {"Buffer Pump": pump}} for row in range(45)]
+    filling = [{"wateranalog": 8 + 3 * row, "relays": {"Buffer Pump": "ON"}} for row in range(10)]
+    live(house, falling + filling + [{}] * 6)
+    assert [(alert.kind, alert.cleared is not None) for alert in history(house)] == [(kind, True)]
+
+
 def test_a_missed_watering_counts_only_where_waterings_have_shown(store):
     def day(rises):
         # From 07:03: the waterings of 16:00 and 06:00 come at rows 179 and 459.

@@ -16,7 +16,7 @@ from greenhouse.times import DAY, to_seconds
 from greenhouse.trends import daily_spreads
 from inference import HEALTHY, card_for, label_name
 
-SIGHTINGS, OF_FRAMES = 3, 5
+SIGHTINGS, OF_FRAMES = 4, 6
 # For how long the camera must be sure of something else.
 GONE_AFTER = DAY
 # A confirmation stands this long after the decision, or after the last frame that it covers.
