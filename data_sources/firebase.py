@@ -26,8 +26,8 @@ _BUCKET = re.compile(r"(?:gs://)?([a-z0-9][a-z0-9._-]*[a-z0-9])/?")
 
 UNREACHABLE = "Firebase is not answering; check this machine's internet connection."
 REFUSED = (
-    "Firebase refused access; run `leafwatch connect` with --credentials and a current service account key "
-    "of this project."
+    "Firebase refused access; connect with a current service account key of this project "
+    "(--credentials on the command line)."
 )
 NOT_FOUND = "Firebase has no database at that address; copy it, region included, from the Firebase console."
 OVER_QUOTA = "Firebase has locked the database or its quota is used up; see Usage in the Firebase console."
@@ -47,6 +47,13 @@ def database_url(url: str) -> str:
         "That is not a Realtime Database address; copy the one above the data in the Firebase console, "
         "such as https://NAME.firebaseio.com or https://NAME.REGION.firebasedatabase.app."
     )
+
+
+def database_name(url: str) -> str:
+    """A short name that can also be a file's, from an address in its plain form."""
+    if emulator := _EMULATOR.fullmatch(url):
+        return f"{emulator[2].removeprefix('?ns=')}-{emulator[1].rpartition(':')[2]}"
+    return url.removeprefix("https://").partition(".")[0].removesuffix("-default-rtdb")
 
 
 def bucket_name(bucket: str) -> str:
@@ -77,26 +84,33 @@ class FirebaseTree:
         self._app = app
 
     def get(self, path: str) -> Any:
-        return self._read(path, lambda node: node)
+        return self._read(path, lambda node: node.get())
 
     def first(self, path: str, count: int, start_at: str | None = None) -> dict[str, Any]:
-        def narrow(node: Any) -> Any:
-            query = node.order_by_key().limit_to_first(count)
-            # The client does not escape a query's values.
-            return query if start_at is None else query.start_at(quote(start_at))
+        return children(self._read(path, lambda node: _between(node, start_at).limit_to_first(count).get()))
 
-        return children(self._read(path, narrow))
-
-    def last(self, path: str, count: int, end_at: str) -> dict[str, Any]:
+    def last(self, path: str, count: int, end_at: str | None, start_at: str | None = None) -> dict[str, Any]:
         return children(
-            self._read(path, lambda node: node.order_by_key().end_at(quote(end_at)).limit_to_last(count))
+            self._read(path, lambda node: _between(node, start_at, end_at).limit_to_last(count).get())
         )
 
-    def _read(self, path: str, narrow: Callable[[Any], Any]) -> Any:
+    def outline(self, path: str) -> Any:
+        node = self._read(path, lambda node: node.get(shallow=True))
+        return children(node) if isinstance(node, list) else node
+
+    def _read(self, path: str, ask: Callable[[Any], Any]) -> Any:
         try:
-            return narrow(db.reference(path, app=self._app)).get()
+            # The client escapes neither a path nor a query's values.
+            return ask(db.reference(quote(f"/{path}"), app=self._app))
         except (exceptions.FirebaseError, GoogleAuthError, ValueError, RecursionError) as error:
             raise SourceError(_explain(error)) from None
+
+
+def _between(node: Any, low: str | None, high: str | None = None) -> Any:
+    query = node.order_by_key()
+    if low is not None:
+        query = query.start_at(quote(low))
+    return query if high is None else query.end_at(quote(high))
 
 
 class BucketPhotos:
@@ -132,6 +146,14 @@ class BucketPhotos:
         return f"The photo is not in the bucket {self._bucket.name}; if none ever is, check that name."
 
 
+def _wrong_region(error: Any) -> str | None:
+    try:
+        found = _HOSTED.fullmatch(error.http_response.json()["correctUrl"])
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return None
+    return f"The database is in another region; use the address {found[1]}" if found else None
+
+
 def _explain(error: Exception) -> str:
     """In our own words: the library's can hold addresses, tokens and whole pages of HTML."""
     match error:
@@ -140,7 +162,7 @@ def _explain(error: Exception) -> str:
         case exceptions.UnauthenticatedError() | exceptions.PermissionDeniedError() | GoogleAuthError():
             return REFUSED
         case exceptions.NotFoundError():
-            return NOT_FOUND
+            return _wrong_region(error) or NOT_FOUND
         case exceptions.FirebaseError() if error.http_response is None:
             return UNREACHABLE
         case exceptions.FirebaseError() if error.http_response.status_code in (402, 423, 429):

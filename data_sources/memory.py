@@ -1,5 +1,6 @@
 """A database held in a dictionary, such as an export or a simulation."""
 
+from bisect import bisect_left, bisect_right
 from typing import Any
 
 from data_sources.keys import children, key_order
@@ -17,14 +18,19 @@ class MemoryTree:
 
     def first(self, path: str, count: int, start_at: str | None = None) -> dict[str, Any]:
         rows = children(self.get(path))
-        keys = sorted(rows, key=key_order)
-        if start_at is not None:
-            bound = key_order(start_at)
-            keys = [key for key in keys if key_order(key) >= bound]
-        return {key: rows[key] for key in keys[:count]}
+        return {key: rows[key] for key in _between(rows, start_at, None)[:count]}
 
-    def last(self, path: str, count: int, end_at: str) -> dict[str, Any]:
+    def last(self, path: str, count: int, end_at: str | None, start_at: str | None = None) -> dict[str, Any]:
         rows = children(self.get(path))
-        bound = key_order(end_at)
-        ranks = sorted((rank, key) for key in rows if (rank := key_order(key)) <= bound)
-        return {key: rows[key] for _, key in ranks[-count:]}
+        return {key: rows[key] for key in _between(rows, start_at, end_at)[-count:]}
+
+    def outline(self, path: str) -> Any:
+        node = self.get(path)
+        return dict.fromkeys(children(node), True) if isinstance(node, dict | list) else node
+
+
+def _between(rows: dict[str, Any], low: str | None, high: str | None) -> list[str]:
+    ranks = sorted((key_order(key), key) for key in rows)
+    start = 0 if low is None else bisect_left(ranks, (key_order(low), low))
+    end = None if high is None else bisect_right(ranks, (key_order(high), high))
+    return [key for _, key in ranks[start:end]]

@@ -15,11 +15,28 @@ class Stamp(NamedTuple):
 
 
 class Sample(NamedTuple):
-    """What one device reported at one moment, untouched."""
+    """What one device reported at one moment."""
 
     device: str
     stamp: Stamp
+    # The values as written, each under its path within the record.
     fields: dict[str, Any]
+    # The node or list that it was read from, and its key if that was a list.
+    place: str
+    key: str | None = None
+
+
+class Verdict(NamedTuple):
+    """What `leafwatch camera` made of a frame. The fields follow the columns of the diagnoses table."""
+
+    outcome: str
+    crop: str
+    label: str | None
+    confidence: float | None
+    lesion_percent: float | None
+    reasons: list[str]
+    model: str | None
+    measurable: bool
 
 
 class Capture(NamedTuple):
@@ -31,6 +48,7 @@ class Capture(NamedTuple):
     rig_brown_percent: float | None = None
     rig_label: str | None = None
     labelled_photo: str | None = None
+    verdict: Verdict | None = None
 
 
 class Notice(NamedTuple):

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from data_sources.layout import PLANTESA, Layout
+from data_sources.layout import Layout
+from data_sources.plantesa import PLANTESA
 
 MAX_PHOTO_BYTES = 30_000_000
 
@@ -25,8 +26,11 @@ class Tree(Protocol):
     def first(self, path: str, count: int, start_at: str | None = None) -> dict[str, Any]:
         """The first `count` children in key order, from `start_at` inclusive."""
 
-    def last(self, path: str, count: int, end_at: str) -> dict[str, Any]:
-        """The last `count` children in key order, up to `end_at` inclusive."""
+    def last(self, path: str, count: int, end_at: str | None, start_at: str | None = None) -> dict[str, Any]:
+        """The last `count` children in key order, between these keys inclusive."""
+
+    def outline(self, path: str) -> Any:
+        """A plain value as it is, and otherwise the children's keys, each with True."""
 
 
 class PhotoSource(Protocol):

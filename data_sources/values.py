@@ -7,7 +7,9 @@ from typing import Any
 MAX_TEXT = 200
 # Firebase's own limit.
 MAX_DEPTH = 32
-_SWITCH_WORDS = {"on": True, "true": True, "1": True, "off": False, "false": False, "0": False}
+_ON = "1 on true high open running active nyala hidup aktif encendido ligado an ein marche acceso"
+_OFF = "0 off false low closed stopped inactive mati nonaktif apagado desligado aus arret spento"
+_SWITCH_WORDS = dict.fromkeys(_ON.split(), True) | dict.fromkeys(_OFF.split(), False)
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 # Neither database can store these.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -26,9 +28,7 @@ def as_number(value: Any) -> float | None:
 
 
 def as_switch(value: Any) -> bool | None:
-    if isinstance(value, dict):
-        value = value.get("on")
-    return _SWITCH_WORDS.get((as_text(value) or "").strip().lower())
+    return _SWITCH_WORDS.get((as_text(value) or "").strip().lower().removesuffix(".0"))
 
 
 def as_text(value: Any, limit: int = MAX_TEXT) -> str | None:
@@ -37,9 +37,3 @@ def as_text(value: Any, limit: int = MAX_TEXT) -> str | None:
         return None
     text = str(value)[:limit]
     return (text if text.isprintable() else _UNSTORABLE.sub("\ufffd", text)) or None
-
-
-def fits(node: dict[str, Any] | list[Any], depth: int = MAX_DEPTH) -> bool:
-    """Whether a node nests no deeper than this."""
-    values = node.values() if isinstance(node, dict) else node
-    return depth > 0 and all(fits(value, depth - 1) for value in values if type(value) in (dict, list))

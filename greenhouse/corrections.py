@@ -1,47 +1,135 @@
-"""Puts history right after a wrong zone or setting. Nothing is doubled or lost, as the raw records stay."""
+"""Puts history right after a wrong zone or mapping. Nothing is doubled or lost, as the raw records stay."""
 
-from collections.abc import Collection
+import json
+from collections import defaultdict
 from typing import Any
 
 import sqlalchemy as sa
+from pydantic import TypeAdapter
 
 from data_sources.clocks import resolve
+from data_sources.layout import Feed, Layout
+from data_sources.reader import device_of, read_record, written_time
 from data_sources.records import Stamp
-from greenhouse.sample_intake import Origin, derive_again
-from greenhouse.store import Store
-from greenhouse.store.schema import pictures, samples, sources
+from greenhouse.alerting.records import recheck_soon
+from greenhouse.files.held_readings import restore_imported
+from greenhouse.sample_intake import BATCH, SEPARATOR, Origin, Tally, add_readings
+from greenhouse.store import Store, schema
+from greenhouse.store.care_schema import alerts
+from greenhouse.store.schema import pictures, samples, series, sources
 from greenhouse.store.statements import upsert
+
+# What `sources.read_as` holds: the zone of each device and under "" of the rest, and the feeds.
+_READ_AS = TypeAdapter(tuple[dict[str, str], tuple[Feed, ...]])
 
 
 def follow_settings(store: Store, origin: Origin, now: int) -> int:
-    """Reads what came from this origin again if its settings have changed. Returns the records moved."""
-    read_as = " ".join([origin.zone.key, *sorted(origin.layout.inverted_relays)])
+    """Reads what came from this origin again if its zone or mapping has changed. Gives the records moved."""
+    zones = {"": origin.zone.key} | {device: zone.key for device, zone in origin.own_zones.items()}
+    feeds = origin.layout.readings
     with store.write() as connection:
-        before = connection.scalar(sa.select(sources.c.read_as).where(sources.c.name == origin.name))
-        upsert(connection, sources, name=origin.name, read_as=read_as)
-        if before in (None, read_as):
+        stored = connection.scalar(sa.select(sources.c.read_as).where(sources.c.name == origin.name))
+        upsert(connection, sources, name=origin.name, read_as=_READ_AS.dump_json((zones, feeds)).decode())
+        if stored is None:
             return 0
-        own = samples.c.source == origin.name
-        moved = _retime(connection, samples, own, origin, now)
-        moved += _retime(connection, pictures, pictures.c.source == origin.name, origin, now)
-        connection.execute(samples.update().where(own).values(zone=origin.zone.key))
-        devices: Collection[str] = connection.scalars(sa.select(samples.c.device).where(own).distinct()).all()
-        for device in devices:
-            derive_again(connection, device, origin.layout)
+        old_zones, old_feeds = _READ_AS.validate_json(stored)
+        differing = [feed for feed in (*old_feeds, *feeds) if (feed in old_feeds) != (feed in feeds)]
+        changed = Layout(readings=(*old_feeds, *feeds) if zones != old_zones else tuple(differing))
+        moved = _retime_frames(connection, origin, now) if zones != old_zones else 0
+        if changed.readings:
+            moved += _read_again(connection, origin, changed, now)
     return moved
 
 
-def _retime(connection: sa.Connection, table: sa.Table, which: Any, origin: Origin, now: int) -> int:
-    seen = table.c.get("seen", sa.null())
-    query = sa.select(table.c.device, table.c.key, table.c.time, table.c.stamp, table.c.arrived, seen).where(
-        which
+def _read_again(connection: sa.Connection, origin: Origin, changed: Layout, now: int) -> int:
+    """Gives each sample from these feeds its device and its time anew."""
+    touched, updates, moved = set(), [], 0
+    for row in connection.execute(samples.select().where(samples.c.source == origin.name)):
+        place, key, _ = row.key.split(SEPARATOR, 2)
+        if changed.feed_at(place) is None:
+            continue
+        touched.add(row.device)
+        if (feed := origin.layout.feed_at(place)) is None:
+            continue
+        fields = json.loads(row.fields)
+        device = device_of(feed, place, fields)
+        if feed.shape == "latest":
+            stamp = Stamp(written_time(fields, feed), row.arrived, row.seen)
+        else:
+            stamp = read_record(feed, key, fields, now, row.arrived).stamp
+        zone = origin.zone_of(device)
+        moment = resolve(stamp, zone, now)
+        new = {"device": device, "stamp": stamp.text, "arrived": stamp.arrived, "zone": zone.key}
+        new["time"] = moment.time if moment else None
+        touched.add(device)
+        moved += new["time"] != row.time
+        if any(getattr(row, column) != value for column, value in new.items()):
+            updates.append({"of_device": row.device, "of_key": row.key, **new})
+    if updates:
+        twin = samples.alias()
+        # The device that it is to join may have had the same record from an export.
+        doubled = sa.exists().where(
+            twin.c.device == sa.bindparam("to_device"), twin.c.key == sa.bindparam("of_key")
+        )
+        leaving = [
+            each | {"to_device": each["device"]} for each in updates if each["device"] != each["of_device"]
+        ]
+        if leaving:
+            names = ("of_device", "of_key", "to_device")
+            connection.execute(
+                samples.delete().where(_same_row(samples), doubled),
+                [{n: each[n] for n in names} for each in leaving],
+            )
+        connection.execute(samples.update().where(_same_row(samples)), updates)
+    for device in sorted(touched):
+        _derive_again(connection, device)
+    recheck_soon(connection)
+    return moved
+
+
+def _derive_again(connection: sa.Connection, device: str) -> None:
+    """Replaces a device's readings with what its samples now mean, each under its own source's mapping."""
+    own = series.c.device == device
+    for table in (schema.rollups, schema.readings):
+        connection.execute(table.delete().where(table.c.series_id.in_(sa.select(series.c.id).where(own))))
+    emptied = dict.fromkeys(("first_time", "last_time", "good_time", "good_value"))
+    connection.execute(series.update().where(own).values(emptied))
+    mapped = connection.execute(sa.select(sources.c.name, sources.c.read_as).where(sources.c.read_as != ""))
+    layouts = {name: Layout(readings=_READ_AS.validate_json(read_as)[1]) for name, read_as in mapped}
+    dated = sa.select(*samples.c["source", "key", "time", "fields"]).where(
+        samples.c.device == device, samples.c.time.is_not(None)
     )
+    intervals = []
+    for rows in connection.execute(dated.order_by(samples.c.time, samples.c.key)).partitions(BATCH):
+        by_place = defaultdict(list)
+        for source, key, time, fields in rows:
+            by_place[source, key.partition(SEPARATOR)[0]].append((time, json.loads(fields)))
+        for (source, place), records in by_place.items():
+            if feed := layouts[source].feed_at(place):
+                add_readings(connection, device, records, feed, Tally())
+                intervals.append(feed.interval_seconds)
+    if intervals:
+        this = schema.devices.c.key == device
+        connection.execute(schema.devices.update().where(this).values(interval_seconds=max(intervals)))
+    restore_imported(connection, device)
+    connection.execute(series.delete().where(own, series.c.last_time.is_(None)))
+    # Nothing would ever clear the alerts of a sensor or a device that is gone.
+    left = connection.scalars(sa.select(series.c.sensor).where(own)).all()
+    gone = alerts.c.sensor.not_in(left) if left else sa.true()
+    connection.execute(alerts.delete().where(alerts.c.device == device, gone))
+
+
+def _retime_frames(connection: sa.Connection, origin: Origin, now: int) -> int:
+    query = sa.select(*pictures.c["device", "key", "time", "stamp", "arrived"])
     moves = []
-    for device, key, time, *stamp in connection.execute(query):
-        moment = resolve(Stamp(*stamp), origin.zone, now)
+    for device, key, time, *stamp in connection.execute(query.where(pictures.c.source == origin.name)):
+        moment = resolve(Stamp(*stamp), origin.zone_of(device), now)
         if moment and moment.time != time:
             moves.append({"of_device": device, "of_key": key, "time": moment.time})
     if moves:
-        same = (table.c.device == sa.bindparam("of_device")) & (table.c.key == sa.bindparam("of_key"))
-        connection.execute(table.update().where(same), moves)
+        connection.execute(pictures.update().where(_same_row(pictures)), moves)
     return len(moves)
+
+
+def _same_row(table: sa.Table) -> Any:
+    return (table.c.device == sa.bindparam("of_device")) & (table.c.key == sa.bindparam("of_key"))

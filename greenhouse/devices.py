@@ -83,7 +83,7 @@ def list_devices(store: Store, settings: Settings) -> list[Device]:
     devices = []
     for number, (key, rows) in enumerate(groups, 1):
         rows.sort(key=lambda row: (rank.get(row.sensor, len(rank)), row.sensor))
-        name = settings.device_names.get(key, f"Rig {number}" if len(groups) > 1 else "Greenhouse rig")
+        name = settings.device(key).name or (f"Rig {number}" if len(groups) > 1 else "Greenhouse rig")
         devices.append(
             Device(key=key, name=name, channels={row.sensor: _channel(row, settings) for row in rows})
         )

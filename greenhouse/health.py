@@ -1,5 +1,6 @@
 """How recording is going: what pages need to explain old data or missing photos."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -60,17 +61,28 @@ def report(store: Store, source: str, **state: Any) -> None:
 
 
 def source_health(store: Store) -> Health:
-    """Of the source that was polled last."""
+    """Of all the sources that are polled. Where there are several, a problem names its own."""
     with store.read() as connection:
-        source: Any = connection.execute(_POLLED).mappings().first() or {}
-        figures = {row.name: row for row in connection.execute(sa.select(notices))}
+        polled = connection.execute(_POLLED).all()
+        failing = [source for source in polled if source.problem or source.list_problem]
+        figures = {row.name: row for row in connection.execute(sa.select(notices).order_by(notices.c.time))}
         next_photo = figures.pop("next_photo", None)
         undated = sa.select(sa.func.count()).select_from(samples).where(samples.c.time.is_(None))
+
+        def said(problems: dict[str, str | None]) -> str | None:
+            named = (
+                f"{name}: {each}" if len(polled) > 1 else each for name, each in problems.items() if each
+            )
+            return " ".join(sorted(named)) or None
+
         return Health(
-            last_attempt=optional_time(source.get("last_attempt")),
-            last_success=optional_time(connection.scalar(sa.select(sa.func.max(sources.c.last_success)))),
-            problem=source.get("problem") or source.get("list_problem"),
-            photo_problem=source.get("photo_problem") or _missing_photos(connection, polled=bool(source)),
+            last_attempt=optional_time(polled[0].last_attempt if polled else None),
+            last_success=optional_time(
+                max((s.last_success or 0 for s in failing or polled), default=0) or None
+            ),
+            problem=said({source.name: source.problem or source.list_problem for source in failing}),
+            photo_problem=said({source.name: source.photo_problem for source in polled})
+            or _missing_photos(connection, polled=bool(polled)),
             clock_problem=_clock_problem(connection),
             next_photo_due=from_seconds(next_photo.time + int(next_photo.value)) if next_photo else None,
             undated_samples=connection.execute(undated).scalar_one(),
@@ -78,10 +90,16 @@ def source_health(store: Store) -> Health:
         )
 
 
+def forget_others(store: Store, names: Collection[str]) -> None:
+    """A database that is no longer connected is no longer failing."""
+    with store.write() as connection:
+        connection.execute(sources.update().where(sources.c.name.not_in(names)).values(last_attempt=None))
+
+
 def catching_up(store: Store) -> bool:
-    """Whether the source that was polled last has frames that are not yet stored."""
+    """Whether any source has frames that are not yet stored."""
     with store.read() as connection:
-        return bool(connection.scalar(_POLLED.with_only_columns(sources.c.lists_behind).limit(1)))
+        return any(connection.scalars(_POLLED.with_only_columns(sources.c.lists_behind)))
 
 
 def _newest_frames(*columns: Any) -> Any:

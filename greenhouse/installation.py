@@ -9,10 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zoneinfo import ZoneInfo
 
-from greenhouse.connection import Secrets, configured_firebase, record_until
+from greenhouse.connection import Secrets, connections
 from greenhouse.demo import Demo
 from greenhouse.devices import has_data
 from greenhouse.recorder import keep_stepping
+from greenhouse.recording import record_until
 from greenhouse.settings import Settings, load_settings
 from greenhouse.store import Store, open_store
 from greenhouse.times import utc_now
@@ -83,7 +84,7 @@ class Installation:
         return demo is not None and demo.step()
 
     def _demo_if_wanted(self, settings: Settings) -> Demo | None:
-        if configured_firebase(settings, self._secrets) or has_data(self.store):
+        if connections(settings, self._secrets) or has_data(self.store):
             return None
         with self._making_demo:
             # Its days and nights follow the zone that it was made for.

@@ -1,5 +1,6 @@
 """Fetches each frame's photo once, newest first, and comes back later for those that are not there."""
 
+from collections.abc import Collection
 from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
@@ -22,22 +23,25 @@ class Wanted(NamedTuple):
     time: int
     name: str
     attempts: int | None
+    camera: str
     role: Role
 
 
-def wanted_photos(store: Store, now: int, limit: int) -> list[Wanted]:
+def wanted_photos(store: Store, now: int, limit: int, cameras: Collection[str] | None = None) -> list[Wanted]:
     """The raw frames that are due, after the newest labelled photo: older ones of those are never shown."""
-    frames = pictures.c.kind == "frame"
-    held = sa.select(pictures.c.time).where(frames, pictures.c.labelled_photo.is_not(None))
+    # The sum keeps SQLite on the index by time.
+    own = sa.true() if cameras is None else (pictures.c.device + "").in_(cameras)
+    held = sa.select(pictures.c.time).where(
+        pictures.c.kind == "frame", own, pictures.c.labelled_photo.is_not(None)
+    )
     with store.read() as connection:
         newest_held = connection.scalar(held.order_by(pictures.c.time.desc()).limit(1)) or 0
-        labelled = _due("labelled_photo", pictures.c.labelled_file, now).where(pictures.c.time > newest_held)
+        labelled = _due("labelled_photo", pictures.c.labelled_file, now)
+        labelled = labelled.where(own, pictures.c.time > newest_held).limit(1)
+        raw = _due("photo", pictures.c.file, now).where(own).limit(limit)
         return [
-            *(Wanted._make((*row, "labelled_photo")) for row in connection.execute(labelled.limit(1))),
-            *(
-                Wanted._make((*row, "photo"))
-                for row in connection.execute(_due("photo", pictures.c.file, now).limit(limit))
-            ),
+            *(Wanted._make((*row, "labelled_photo")) for row in connection.execute(labelled)),
+            *(Wanted._make((*row, "photo")) for row in connection.execute(raw)),
         ]
 
 
@@ -88,7 +92,7 @@ def forget_misses(store: Store) -> None:
 def _due(role: Role, name: sa.ColumnElement[Any], now: int) -> Any:
     retried = (photo_retries.c.picture_id == pictures.c.id) & (photo_retries.c.role == role)
     return (
-        sa.select(pictures.c.id, pictures.c.time, name, photo_retries.c.attempts)
+        sa.select(pictures.c.id, pictures.c.time, name, photo_retries.c.attempts, pictures.c.device)
         .select_from(pictures.outerjoin(photo_retries, retried))
         .where(pictures.c.kind == "frame", pictures.c[role].is_(None), name.is_not(None))
         .where(sa.func.coalesce(photo_retries.c.due, 0) <= now)

@@ -2,27 +2,25 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from time import monotonic
 from typing import Any
 
-import sqlalchemy as sa
-
-from data_sources.layout import CameraList
-from data_sources.paging import next_page
-from data_sources.reader import NodeReader
+from data_sources.layout import CameraList, Feed
+from data_sources.paging import feed_page, next_page
+from data_sources.reader import NodeReader, fetch_node, read_record
 from data_sources.source import Source, SourceError
 from greenhouse.corrections import follow_settings
+from greenhouse.cursors import load_cursor, save_cursor
 from greenhouse.errors import LeafwatchError
 from greenhouse.frame_intake import add_captures, read_notices
 from greenhouse.health import report
+from greenhouse.node_intake import news_of
 from greenhouse.photo_fetching import fetch_photo, retry_recent, wanted_photos
 from greenhouse.sample_intake import Origin, Tally, add_samples
 from greenhouse.settings import Settings
 from greenhouse.store import Store
-from greenhouse.store.schema import cursors
-from greenhouse.store.statements import upsert
 from greenhouse.times import to_seconds, utc_now
 
 READINGS_SECONDS = 60
@@ -49,11 +47,12 @@ class Recorder:
         self.tally = Tally()
         self._store = store
         self._source = source
-        self._crop = settings.crop
+        self._settings = settings
         self._clock = clock
         self._origin = Origin.of(source.name, source.layout, settings)
-        self._nodes = NodeReader(self._origin.layout)
+        self._nodes = NodeReader()
         self._last_done: dict[str, int] = {}
+        self._feeds_behind: list[Feed] = []
         self._lists_behind: list[CameraList] = []
         self._reported: dict[str, Any] = {}
         follow_settings(store, self._origin, self._now())
@@ -64,12 +63,8 @@ class Recorder:
         return self._reported.get("problem") or self._reported.get("list_problem")
 
     def take_snapshots(self, snapshots: Iterable[tuple[datetime, Any]]) -> None:
-        """Records the devices' node (`/SensorsData`) as it stood at each time, oldest first."""
-        samples = [
-            sample for seen, nodes in snapshots for sample in self._nodes.samples(nodes, to_seconds(seen))
-        ]
-        with self._store.write() as connection:
-            add_samples(connection, samples, self._origin, self._now(), self.tally)
+        """Records the first feed's node, such as `/SensorsData`, as it stood at each time, oldest first."""
+        self._take_nodes(self._origin.layout.readings[0], snapshots)
 
     def sync(self, on_step: Callable[[Tally], None] | None = None) -> Tally:
         """One cycle, to the end of the backlog. Returns what it added."""
@@ -88,7 +83,9 @@ class Recorder:
     def step(self) -> bool:
         """Does what is due and a slice of any backlog. Returns whether more is waiting."""
         if self._due("readings", READINGS_SECONDS):
-            self._poll_readings()
+            self._read_feeds(self._origin.layout.readings)
+        elif self._feeds_behind:
+            self._read_feeds(self._feeds_behind)
         if not self._reported.get("problem"):
             if not self._lists_behind and self._due("lists", LISTS_SECONDS):
                 self._lists_behind = list(self._origin.layout.camera_lists)
@@ -98,7 +95,7 @@ class Recorder:
         if self._due("photos", PHOTOS_SECONDS) and self._fetch_photos():
             del self._last_done["photos"]
             return True
-        return False
+        return bool(self._feeds_behind)
 
     def _now(self) -> int:
         return to_seconds(self._clock())
@@ -116,14 +113,46 @@ class Recorder:
             report(self._store, self._source.name, **state)
             self._reported.update(state)
 
-    def _poll_readings(self) -> None:
+    def _read_feeds(self, feeds: Sequence[Feed]) -> None:
+        """Lists come first, since they show whether the device behind a node with no time is alive."""
+        tree, self._feeds_behind = self._source.tree, []
         try:
-            nodes = self._source.tree.get(self._origin.layout.devices_path)
+            self._feeds_behind = [
+                feed for feed in feeds if feed.shape != "latest" and self._read_records(feed)
+            ]
+            for feed in sorted((feed for feed in feeds if feed.shape == "latest"), key=lambda f: not f.time):
+                node = fetch_node(tree, feed)
+                self._take_nodes(feed, [(self._clock(), node)])
+            if not feeds:
+                tree.outline("")
         except SourceError as error:
             self._report(last_attempt=self._now(), problem=str(error))
         else:
-            self.take_snapshots([(self._clock(), nodes)])
             self._report(last_attempt=self._now(), last_success=self._now(), problem=None)
+
+    def _take_nodes(self, feed: Feed, snapshots: Iterable[tuple[datetime, Any]]) -> None:
+        read = [
+            each for seen, node in snapshots for each in self._nodes.samples(feed, node, to_seconds(seen))
+        ]
+        with self._store.write() as connection:
+            samples = news_of(connection, read, feed, self._origin)
+            add_samples(connection, samples, feed, self._origin, self._now(), self.tally)
+
+    def _read_records(self, feed: Feed) -> bool:
+        """One page. Returns whether more are waiting."""
+        now, place = self._now(), (self._source.name, f"{feed.shape} {feed.path}")
+        with self._store.read() as connection:
+            cursor = load_cursor(connection, *place)
+        page = feed_page(self._source.tree, feed, cursor, now)
+        if page.records or page.cursor != cursor:
+            arrivals = page.arrivals or {}
+            samples = [
+                read_record(feed, key, row, now, arrivals.get(key)) for key, row in page.records.items()
+            ]
+            with self._store.write() as connection:
+                add_samples(connection, samples, feed, self._origin, now, self.tally)
+                save_cursor(connection, *place, page.cursor)
+        return page.more
 
     def _read_lists(self) -> None:
         behind, self._lists_behind = self._lists_behind, []
@@ -137,29 +166,28 @@ class Recorder:
             self._report(list_problem=None, lists_behind=bool(self._lists_behind))
 
     def _read_page(self, camera_list: CameraList) -> bool:
-        place = {"source": self._source.name, "path": camera_list.path}
+        place = self._source.name, camera_list.path
         with self._store.read() as connection:
-            cursor = connection.scalar(sa.select(cursors.c.key).filter_by(**place))
+            cursor = load_cursor(connection, *place)
         page = next_page(self._source.tree, camera_list.path, cursor, self._now())
         if page.records:
             with self._store.write() as connection:
                 add_captures(
                     connection, page.records.items(), camera_list, self._origin, self._now(), self.tally
                 )
-                upsert(connection, cursors, **place, key=page.cursor)
+                save_cursor(connection, *place, page.cursor)
         return page.more
 
     def _fetch_photos(self) -> bool:
+        wanted = wanted_photos(self._store, self._now(), PHOTO_SLICE, self._origin.layout.cameras)
         if self._source.photos is None:
-            self._report(photo_problem=NO_PHOTO_SOURCE)
+            self._report(photo_problem=NO_PHOTO_SOURCE if wanted else None)
             return False
-        wanted = wanted_photos(self._store, self._now(), PHOTO_SLICE)
         deadline = monotonic() + PHOTO_SLICE_SECONDS
         try:
             for photo in wanted:
-                self.tally.photos += fetch_photo(
-                    self._store, self._source.photos, photo, self._crop, self._now()
-                )
+                crop = self._settings.for_device(photo.camera).crop
+                self.tally.photos += fetch_photo(self._store, self._source.photos, photo, crop, self._now())
                 if monotonic() > deadline:
                     break
         except (SourceError, LeafwatchError) as error:

@@ -1,22 +1,22 @@
 """Stores samples as they came, and derives readings from them."""
 
 import json
-import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
 from data_sources.clocks import Moment, resolve
-from data_sources.layout import Layout
-from data_sources.reader import measurements, switches
+from data_sources.layout import Feed, Layout
+from data_sources.paging import checksum
 from data_sources.records import Sample, Stamp
-from data_sources.values import as_number, as_text, fits
+from data_sources.values import as_text
 from greenhouse import rollups
-from greenhouse.sensors import SENSORS, Kind, sensor_for
+from greenhouse.interpreting import Interpreter
+from greenhouse.sensors import SENSORS, Kind
 from greenhouse.settings import Settings
 from greenhouse.store import schema
 from greenhouse.store.statements import insert, insert_new
@@ -25,6 +25,8 @@ MAX_SENSORS = 100
 MAX_SAMPLE_BYTES = 100_000
 # SQLite takes 32,766 values in one statement.
 BATCH = 10_000
+# Between the parts of a sample's key. No path in a database holds it.
+SEPARATOR = "#"
 
 _to_json = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
 
@@ -36,12 +38,24 @@ class Origin:
     name: str
     layout: Layout
     zone: ZoneInfo
+    # Of the devices whose clocks keep another zone.
+    own_zones: Mapping[str, ZoneInfo] = field(default_factory=dict)
 
     @classmethod
     def of(cls, name: str, layout: Layout, settings: Settings) -> "Origin":
-        if not settings.invert_light:
-            layout = replace(layout, inverted_relays=frozenset())
-        return cls(name, layout, settings.rig_zone)
+        feeds = (replace(feed, device=layout.prefix + feed.device) for feed in layout.readings)
+        readings = tuple(feed if settings.invert_light else _light_as_written(feed) for feed in feeds)
+        zones = {key: settings.for_device(key).rig_zone for key in settings.devices}
+        own_zones = {key: zone for key, zone in zones.items() if zone != settings.rig_zone}
+        return cls(name, replace(layout, prefix="", readings=readings), settings.rig_zone, own_zones)
+
+    def zone_of(self, device: str) -> ZoneInfo:
+        return self.own_zones.get(device, self.zone)
+
+
+def _light_as_written(feed: Feed) -> Feed:
+    lights = {name: each for name, each in feed.fields.items() if each.relay == "grow_light"}
+    return replace(feed, fields=feed.fields | {n: replace(m, inverted=False) for n, m in lights.items()})
 
 
 @dataclass
@@ -66,7 +80,7 @@ def record_key(stamp: Stamp, moment: Moment | None) -> str | None:
 
 
 def add_samples(
-    connection: sa.Connection, samples: Iterable[Sample], origin: Origin, now: int, tally: Tally
+    connection: sa.Connection, samples: Iterable[Sample], feed: Feed, origin: Origin, now: int, tally: Tally
 ) -> None:
     """A sample is stored the first time that it is seen, and never changed."""
     by_device = defaultdict(list)
@@ -74,79 +88,71 @@ def add_samples(
         by_device[sample.device].append(sample)
     for device, own in by_device.items():
         for start in range(0, len(own), BATCH):
-            _add_batch(connection, device, own[start : start + BATCH], origin, now, tally)
+            dated = _keep_new(connection, device, own[start : start + BATCH], feed, origin, now, tally)
+            add_readings(connection, device, dated, feed, tally)
 
 
-def derive_again(connection: sa.Connection, device: str, layout: Layout) -> None:
-    """Replaces a device's readings with what its samples mean under their present times and this layout."""
-    own_series = sa.select(schema.series.c.id).where(schema.series.c.device == device)
-    for table in (schema.rollups, schema.readings):
-        connection.execute(table.delete().where(table.c.series_id.in_(own_series)))
-    emptied = dict.fromkeys(("first_time", "last_time", "good_time", "good_value"))
-    connection.execute(schema.series.update().where(schema.series.c.device == device).values(emptied))
-    stored = schema.samples.c
-    dated = sa.select(stored.time, stored.fields).where(stored.device == device, stored.time.is_not(None))
-    for rows in connection.execute(dated.order_by(stored.time)).partitions(BATCH):
-        _add_readings(
-            connection, device, [(time, json.loads(fields)) for time, fields in rows], layout, Tally()
-        )
-
-
-def _add_batch(
-    connection: sa.Connection, device: str, samples: Sequence[Sample], origin: Origin, now: int, tally: Tally
-) -> None:
-    stored = schema.samples.c
-    own = stored.device == device
-    previous = connection.scalar(
-        sa.select(stored.fields).where(own, stored.time.is_not(None)).order_by(stored.time.desc()).limit(1)
-    )
+def _keep_new(
+    connection: sa.Connection,
+    device: str,
+    samples: Sequence[Sample],
+    feed: Feed,
+    origin: Origin,
+    now: int,
+    tally: Tally,
+) -> list[tuple[int, dict[str, Any]]]:
+    """Gives the time and fields of those that were new and have a time."""
+    stored, zone = schema.samples.c, origin.zone_of(device)
     candidates: dict[str, tuple[Sample, Moment | None, str]] = {}
     for sample in samples:
-        fields = _to_json(sample.fields) if fits(sample.fields) else None
-        if fields is None or len(fields) > MAX_SAMPLE_BYTES:
+        fields = _to_json(sample.fields)
+        if len(fields) > MAX_SAMPLE_BYTES:
             tally.set_aside += 1
-        # A dead rig's node stays for ever, and one with no stamp would pass for a new reading each time.
-        elif fields != previous:
-            moment = resolve(sample.stamp, origin.zone, now)
-            key = (
-                record_key(sample.stamp, moment)
-                or f"unstamped {sample.stamp.seen} {zlib.crc32(fields.encode())}"
-            )
-            candidates.setdefault(key, (sample, moment, fields))
-        previous = fields
-    for key in connection.scalars(sa.select(stored.key).where(own, stored.key.in_(list(candidates)))):
+        elif sample.fields:
+            moment = resolve(sample.stamp, zone, now)
+            candidates.setdefault(_key(sample, moment, feed), (sample, moment, fields))
+    known = sa.select(stored.key).where(stored.device == device, stored.key.in_(list(candidates)))
+    for key in connection.scalars(known):
         del candidates[key]
 
     rows = [
-        (device, key, origin.name, *sample.stamp, origin.zone.key, moment.time if moment else None, fields)
+        (device, key, origin.name, *sample.stamp, zone.key, moment.time if moment else None, fields)
         for key, (sample, moment, fields) in candidates.items()
     ]
     insert_new(connection, schema.samples, rows)
     dated = [(moment.time, sample.fields) for sample, moment, _ in candidates.values() if moment]
     tally.set_aside += len(candidates) - len(dated)
     tally.retimed += sum(moment.corrected for _, moment, _ in candidates.values() if moment)
-    _add_readings(connection, device, dated, origin.layout, tally)
+    return dated
 
 
-def _add_readings(
-    connection: sa.Connection,
-    device: str,
-    dated: list[tuple[int, dict[str, Any]]],
-    layout: Layout,
-    tally: Tally,
+def _key(sample: Sample, moment: Moment | None, feed: Feed) -> str:
+    """Where it was read, its key there, and what tells it from others that have had that key."""
+    stamp, key, mark = sample.stamp, sample.key or "", ""
+    if feed.shape == "latest":
+        mark = record_key(stamp, moment) or f"{stamp.seen} {checksum(sample.fields)}"
+    elif feed.shape == "reused" and feed.time:
+        key, mark = "", str(checksum(sample.fields))
+    elif feed.shape == "reused":
+        mark = f"{checksum(sample.fields)} {'' if stamp.text else stamp.arrived}"
+    return as_text(SEPARATOR.join([sample.place, key, mark]), limit=2000) or ""
+
+
+def add_readings(
+    connection: sa.Connection, device: str, dated: list[tuple[int, dict[str, Any]]], feed: Feed, tally: Tally
 ) -> None:
-    columns: dict[tuple[str, Kind], list[tuple[int, float | None]]] = defaultdict(list)
+    """Of two readings of one sensor at one moment, the first stands."""
+    interpreter = Interpreter(feed)
+    columns: dict[tuple[str, Kind], dict[int, float | None]] = defaultdict(dict)
     for time, fields in dated:
-        for key, kind, value in interpret(fields, layout):
-            columns[key, kind].append((time, value))
+        for key, kind, value in interpreter.readings(fields):
+            columns[key, kind].setdefault(time, value)
     if not columns:
         return
-    new_device = insert(connection, schema.devices).values(
-        key=device, interval_seconds=layout.interval_seconds
-    )
-    connection.execute(new_device.on_conflict_do_nothing())
+    _note_device(connection, device, feed.interval_seconds)
     known = sa.select(schema.series.c.sensor, schema.series.c.id).where(schema.series.c.device == device)
     series_ids = {row.sensor: row.id for row in connection.execute(known)}
+    held = schema.readings.c
     for (key, kind), points in columns.items():
         name = as_text(key)
         if name not in series_ids:
@@ -155,24 +161,25 @@ def _add_readings(
                 continue
             added = schema.series.insert().values(device=device, sensor=name, kind=kind)
             series_ids[name] = connection.execute(added.returning(schema.series.c.id)).scalar_one()
-        series_id = series_ids[name]
-        insert_new(connection, schema.readings, [(series_id, time, value) for time, value in points])
-        times = [time for time, _ in points]
-        rollups.refresh(connection, series_id, min(times), max(times))
-        tally.readings += len(points)
-        tally.faults += sum(value is None for _, value in points)
+        series_id, first, last = series_ids[name], min(points), max(points)
+        taken = sa.select(held.time).where(held.series_id == series_id, held.time.between(first, last))
+        for time in connection.scalars(taken):
+            points.pop(time, None)
+        if points:
+            insert_new(connection, schema.readings, [(series_id, *point) for point in points.items()])
+            rollups.refresh(connection, series_id, first, last)
+            tally.readings += len(points)
+            tally.faults += sum(value is None for value in points.values())
 
 
-def interpret(fields: dict[str, Any], layout: Layout) -> Iterator[tuple[str, Kind, float | None]]:
-    """Each sensor's key, kind and value. None is a fault."""
-    # The air sensor's driver starts both at zero, and leaves them there if it never answers.
-    never_read = fields.get("temperature") == 0 and fields.get("humidity") == 0
-    for name, written in measurements(fields, layout).items():
-        sensor = sensor_for(name)
-        value = as_number(written)
-        if value is None and sensor.key not in SENSORS:
-            continue
-        good = value is not None and sensor.accepts(value) and not (never_read and name == "temperature")
-        yield sensor.key, "sensor", value if good else None
-    for name, state in switches(fields, layout).items():
-        yield sensor_for(name, "relay").key, "relay", None if state is None else float(state)
+def _note_device(connection: sa.Connection, device: str, interval: int) -> None:
+    """Its interval is that of its slowest feed, which must not look stale between reports."""
+    devices = schema.devices
+    new_device = insert(connection, devices).values(key=device, interval_seconds=interval)
+    connection.execute(
+        new_device.on_conflict_do_update(
+            index_elements=["key"],
+            set_={"interval_seconds": interval},
+            where=devices.c.interval_seconds < interval,
+        )
+    )

@@ -87,6 +87,19 @@ def _nutrient(key: str, *aliases: str) -> Sensor:
     )
 
 
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+_TEMPERATURE = _names(
+    "temp tem tmp temper temprature temperture tempreture temperatura temperatur temperatuur suhu sicaklik "
+    "nhietdo teplota lampotila температура 温度 溫度 気温 온도 อุณหภูมิ"
+)
+_HUMIDITY = _names(
+    "hum humi humid hmd rh humidty humdity humedad umidade humidade umidita umiditate humidite feuchte "
+    "feuchtigkeit vochtigheid kelembaban kelembapan lembab nem doam wilgotnosc vlhkost kosteus влажность "
+    "湿度 濕度 습도 ความชื้น"
+)
 _SHORT_RUNS = "Runs for 5 seconds at {}, which falls between readings: off does not mean unwatered."
 
 SENSORS = {
@@ -97,7 +110,7 @@ SENSORS = {
             name="Temperature",
             unit="°C",
             decimals=1,
-            aliases=("temp",),
+            aliases=_TEMPERATURE,
             valid=(-40, 80),
             target=Band(12, 35),
             safe=Band(5, 38),
@@ -110,7 +123,7 @@ SENSORS = {
             key="humidity",
             name="Humidity",
             unit="%",
-            aliases=("hum",),
+            aliases=_HUMIDITY,
             # A little over 100 is saturation.
             valid=(0, 105),
             fault_codes=(0,),
@@ -127,7 +140,7 @@ SENSORS = {
             key="soil_moisture",
             name="Soil moisture",
             unit="%",
-            aliases=("moisture", "soil"),
+            aliases=("moisture", "moist", "mois", "soil", "soilmoisture", "vwc"),
             valid=(0, 100),
             target=Band(20, None),
             safe=Band(10, None),
@@ -136,9 +149,9 @@ SENSORS = {
             stuck_at=(0, 100),
             remedies=("Feel the soil, and water if it is dry.", "Water less, and check the drainage."),
         ),
-        _nutrient("nitrogen", "natrium"),
-        _nutrient("phosphorus"),
-        _nutrient("potassium", "kalium"),
+        _nutrient("nitrogen", "natrium", "nitrogeno", "nitrogenio", "azote", "stickstoff", "氮"),
+        _nutrient("phosphorus", "phosphorous", "phosphor", "phosphore", "fosfor", "fosforo", "磷"),
+        _nutrient("potassium", "kalium", "potasium", "potasio", "potassio", "钾"),
         Sensor(
             key="reservoir_distance",
             name="Reservoir distance",
@@ -162,8 +175,8 @@ SENSORS = {
             stuck_at=(0,),
             remedies=("Top up the tank, and check its pump.", "Check that its pump stops."),
         ),
-        Sensor(key="co2", name="CO₂", unit="ppm", valid=(1, 40_000)),
-        Sensor(key="illuminance", name="Light level", unit="lx", aliases=("lux",), valid=(0, 200_000)),
+        Sensor(key="co2", name="CO₂", unit="ppm", aliases=("carbondioxide", "二氧化碳"), valid=(1, 40_000)),
+        Sensor(key="illuminance", name="Light level", unit="lx", aliases=("lux", "lx"), valid=(0, 200_000)),
         Sensor(key="grow_light", name="Grow light", kind="relay", aliases=("light",)),
         Sensor(key="fan", name="Fan", kind="relay"),
         Sensor(key="buffer_pump", name="Buffer pump", kind="relay", note="Runs while its tank is under 30%."),
@@ -182,7 +195,13 @@ def sensor_for(name: str, kind: Kind = "sensor") -> Sensor:
     """The sensor with this key or alias. Any other name stands for itself."""
     if known := _BY_NAME.get((name.lower(), kind)):
         return known
+    first, _, number = name.rpartition("_")
+    if number.isdecimal() and (like := SENSORS.get(first)) and like.kind == kind:
+        return replace(like, key=name, name=f"{like.name} {number}", probe=None)
     # A number called "fan" is not the relay of that name, and must not share its history.
     key = f"{name}_{kind}" if name in SENSORS else name
-    words = re.sub(r"(?<=[a-z])(?=\d+$)|_", " ", name)
-    return Sensor(key=key, name=words[:1].upper() + words[1:], kind=kind, decimals=2)
+    words = re.sub(r"(?<=[a-z]{2})[A-Z](?=[a-z])", lambda hump: f" {hump[0].lower()}", name)
+    words = re.sub(r"(?<=[a-z]{2})(?=\d+$)|_", " ", words)
+    words = words.lower() if words.isupper() and len(words) > 4 else words
+    shown = "pH" if words.lower() == "ph" else words[:1].upper() + words[1:]
+    return Sensor(key=key, name=shown, kind=kind, decimals=2)

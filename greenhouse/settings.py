@@ -52,9 +52,21 @@ Limit = float | Literal["off"] | None
 
 class Firebase(Section):
     url: str
-    # Where the key file is. The key itself is never copied.
+    # Where the key file is. The key itself is never in the settings.
     credentials: Path | None = None
     bucket: str | None = None
+    # In place of the bucket.
+    photo_folder: Path | None = None
+    # The zone of its rigs' clocks, where that differs from the other databases'.
+    rig_timezone: ZoneName | None = None
+
+
+class DeviceSettings(Section):
+    """Of a rig or a camera. What is left out follows the greenhouse."""
+
+    name: str | None = None
+    crop: str | None = None
+    timezone: ZoneName | None = None
 
 
 class Reservoir(Section):
@@ -137,17 +149,17 @@ class Settings(Section):
     crop: str = "tomato"
     temperature_unit: Literal["C", "F"] = "C"
     invert_light: bool = True
-    photo_folder: Path | None = None
     # The stock firmware's schedule.
     watering_times: tuple[ClockTime, ...] = (time(6), time(16))
     # Sensors that raise no alerts, such as one that has been taken out.
     unwatched: tuple[str, ...] = ()
     firebase: Firebase | None = None
+    more_firebase: tuple[Firebase, ...] = ()
     daytime: Hours = Hours(start=time(6), end=time(18))
     reservoir: Reservoir = Reservoir()
     targets: dict[str, Target] = Field(default_factory=dict)
     notifications: Notifications = Notifications()
-    device_names: dict[str, str] = Field(default_factory=dict)
+    devices: dict[str, DeviceSettings] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _usable_targets(self) -> Self:
@@ -170,6 +182,18 @@ class Settings(Section):
     @property
     def rig_zone(self) -> ZoneInfo:
         return ZoneInfo(self.rig_timezone or self.timezone)
+
+    @property
+    def connections(self) -> list[Firebase]:
+        return [*filter(None, [self.firebase]), *self.more_firebase]
+
+    def device(self, key: str) -> DeviceSettings:
+        return self.devices.get(key, DeviceSettings())
+
+    def for_device(self, key: str) -> Self:
+        """With the device's own crop and zone in place of the greenhouse's."""
+        own = self.device(key).model_dump(exclude={"name"}, exclude_none=True)
+        return self.model_copy(update=own) if own else self
 
     def in_units(self, sensor: Sensor) -> Sensor:
         return sensor.in_fahrenheit() if self.temperature_unit == "F" else sensor

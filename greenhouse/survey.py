@@ -1,64 +1,100 @@
-"""A quick look at a source before it is saved: what is there, from a few small reads."""
+"""A look at a database before it is saved: its layout, and the latest from each device, from small reads."""
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from zoneinfo import ZoneInfo
+from pathlib import Path
 
-from data_sources.clocks import Moment, resolve
-from data_sources.paging import newest
+from data_sources.clocks import resolve
+from data_sources.keys import children
 from data_sources.photo_urls import parse_photo_url
-from data_sources.reader import NodeReader, read_capture
+from data_sources.reader import read_capture, read_feed
 from data_sources.records import Capture
-from data_sources.source import PhotoUnavailableError, Source, SourceError
+from data_sources.source import PhotoSource, PhotoUnavailableError, SourceError, Tree
+from greenhouse.connection import open_source, settings_for
+from greenhouse.discovery.describing import describe_layout
+from greenhouse.discovery.layouts import discover
+from greenhouse.interpreting import Interpreter
+from greenhouse.mappings import Mapping, mapping_for_database
 from greenhouse.recorder import NO_PHOTO_SOURCE
-from greenhouse.sample_intake import interpret
+from greenhouse.sample_intake import Origin
 from greenhouse.sensors import Sensor, sensor_for
-from greenhouse.times import from_seconds
+from greenhouse.settings import Firebase, Settings
+from greenhouse.times import from_seconds, optional_time
+
+EMPTY = "No data yet: the database is empty. Its layout is worked out once the rig has written to it."
+NOTHING_MEASURED = "No data yet: nothing in the database looks like a reading or a photo."
 
 
-@dataclass(frozen=True)
+@dataclass
 class FoundDevice:
     key: str
-    time: datetime | None
-    clock_disagrees: bool
-    sensors: list[Sensor]
+    # None if nothing dates its readings.
+    time: datetime | None = None
+    clock_disagrees: bool = False
+    # The latest value of each. None is a fault.
+    readings: dict[Sensor, float | None] = field(default_factory=dict)
 
 
 @dataclass
 class Survey:
-    devices: list[FoundDevice] = field(default_factory=list)
+    firebase: Firebase
+    mapping: Mapping
+    # Sentences on where things are.
+    findings: list[str]
+    devices: list[FoundDevice]
     latest_frame: datetime | None = None
     # The bucket that the rig's own links point to.
     linked_bucket: str | None = None
     photo_problem: str | None = None
 
 
-def survey(source: Source, zone: ZoneInfo, now: int) -> Survey:
-    """Raises SourceError if the database cannot be read. Trouble with photos is only noted."""
-    layout = source.layout
-    found = Survey()
-    for sample in NodeReader(layout).samples(source.tree.get(layout.devices_path), now):
-        moment = resolve(sample.stamp, zone, now)
-        sensors = [sensor_for(key, kind) for key, kind, _ in interpret(sample.fields, layout)]
-        time = from_seconds(moment.time) if moment else None
-        found.devices.append(FoundDevice(sample.device, time, bool(moment and moment.corrected), sensors))
-
-    frames: list[tuple[Moment, Capture]] = []
-    for camera_list in layout.camera_lists:
-        for key, record in newest(source.tree, camera_list.path, now).items():
-            capture = read_capture(key, record, camera_list, layout)
-            if capture and (moment := resolve(capture.stamp, zone, now)):
-                frames.append((moment, capture))
-                if link := parse_photo_url(record.get(camera_list.field)):
-                    found.linked_bucket = link.bucket
-    if source.photos is None:
-        found.photo_problem = NO_PHOTO_SOURCE
-    if frames:
-        moment, capture = max(frames, key=lambda frame: frame[0].time)
-        found.latest_frame = from_seconds(moment.time)
-        if source.photos:
-            try:
-                source.photos.fetch(capture.photo)
-            except (SourceError, PhotoUnavailableError) as error:
-                found.photo_problem = str(error)
+def survey(home: Path, firebase: Firebase, settings: Settings, now: int, key: str | None = None) -> Survey:
+    """`key` is a key file's text. Raises SourceError, but trouble with photos is only noted."""
+    settings = settings_for(firebase, settings)
+    with open_source(firebase, key) as source:
+        discovery = discover(source.tree, settings.rig_zone, now)
+        mapping = mapping_for_database(home, firebase.url, discovery, settings)
+        origin = Origin.of(source.name, mapping.layout, settings)
+        nothing = NOTHING_MEASURED if children(discovery.sample.root) else EMPTY
+        findings = list(describe_layout(origin.layout)) or [nothing]
+        found = Survey(firebase, mapping, findings, _devices(discovery.sample, origin, now))
+        _look_at_photos(found, discovery.sample, source.photos, origin, now)
     return found
+
+
+def _devices(tree: Tree, origin: Origin, now: int) -> list[FoundDevice]:
+    dated = [
+        (resolve(sample.stamp, origin.zone_of(sample.device), now), sample, interpreter)
+        for feed in origin.layout.readings
+        for interpreter in [Interpreter(feed)]
+        for sample in read_feed(tree, feed, now)
+    ]
+    devices: dict[str, FoundDevice] = {}
+    for moment, sample, interpreter in sorted(dated, key=lambda each: each[0].time if each[0] else 0):
+        device = devices.setdefault(sample.device, FoundDevice(sample.device))
+        device.time = optional_time(moment.time if moment else None)
+        device.clock_disagrees = moment.corrected if moment else sample.stamp.text is not None
+        for key, kind, value in interpreter.readings(sample.fields):
+            device.readings[sensor_for(key, kind)] = value
+    return [devices[key] for key in sorted(devices) if devices[key].readings]
+
+
+def _look_at_photos(found: Survey, tree: Tree, photos: PhotoSource | None, origin: Origin, now: int) -> None:
+    frames: list[tuple[int, Capture]] = []
+    for camera_list in origin.layout.camera_lists:
+        for key, record in children(tree.get(camera_list.path)).items():
+            capture = read_capture(key, record, camera_list, origin.layout, now)
+            if capture and (moment := resolve(capture.stamp, origin.zone_of(capture.device), now)):
+                frames.append((moment.time, capture))
+                if link := parse_photo_url(children(record).get(camera_list.field, record)):
+                    found.linked_bucket = link.bucket
+    if not frames:
+        return
+    time, capture = max(frames, key=lambda frame: frame[0])
+    found.latest_frame = from_seconds(time)
+    try:
+        if photos is None:
+            raise SourceError(NO_PHOTO_SOURCE)
+        photos.fetch(capture.photo)
+    except (SourceError, PhotoUnavailableError) as error:
+        found.photo_problem = str(error)

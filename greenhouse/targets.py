@@ -34,4 +34,6 @@ CROP_LIMITS = {
 
 def default_limits(crop: str, sensor: Sensor) -> Limits:
     general = sensor.target or Band()
-    return CROP_LIMITS.get(crop, {}).get(sensor.key, Limits(general, general, sensor.safe or Band()))
+    # A second thermometer, `temperature_2`, is held to the limits of the first.
+    key = sensor.key.rstrip("0123456789").removesuffix("_") if sensor.unit else sensor.key
+    return CROP_LIMITS.get(crop, {}).get(key, Limits(general, general, sensor.safe or Band()))

@@ -32,12 +32,12 @@ def reason_for(error: ValidationError) -> str:
 
 
 def load(model: type[Model], path: Path) -> Model:
-    return _validate(model, _read(path).unwrap(), path)
+    return _validate(model, read(path).unwrap(), path)
 
 
 def update(model: type[Model], path: Path, changes: dict[str, Any]) -> Model:
     """Saves these top-level keys; None removes one. The file is then readable by its owner alone."""
-    document = _read(path)
+    document = read(path)
     values = {name: value for name, value in (document.unwrap() | changes).items() if value is not None}
     plain = _validate(model, values, path).model_dump(mode="json", exclude_none=True)
     for name, value in changes.items():
@@ -45,17 +45,22 @@ def update(model: type[Model], path: Path, changes: dict[str, Any]) -> Model:
             document.pop(name, None)
         else:
             _assign(document, name, plain[name])
+    write_private(path, tomlkit.dumps(document))
+    return load(model, path)
+
+
+def write_private(path: Path, text: str) -> None:
+    """Replaces the file in one step. From its first byte it is readable by its owner alone."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         handle, draft = mkstemp(dir=path.parent, suffix=".tmp")
-        with os.fdopen(handle, "w", encoding="utf-8") as file:
-            tomlkit.dump(document, file)
+        with os.fdopen(handle, "w", encoding="utf-8", errors="replace") as file:
+            file.write(text)
         Path(draft).replace(path)
     except OSError as error:
         raise LeafwatchError(
             f"{path} cannot be saved ({error.strerror}); check its permissions and the disk's free space."
         ) from error
-    return load(model, path)
 
 
 def _assign(table: Any, name: str, value: Any) -> None:
@@ -69,7 +74,7 @@ def _assign(table: Any, name: str, value: Any) -> None:
         table[name] = value
 
 
-def _read(path: Path) -> tomlkit.TOMLDocument:
+def read(path: Path) -> tomlkit.TOMLDocument:
     try:
         return tomlkit.parse(path.read_text(encoding="utf-8-sig"))
     except FileNotFoundError:

@@ -11,12 +11,9 @@ from dashboard.cli.progress import count
 from dashboard.cli.zones import when, zone_name
 from data_sources.firebase import bucket_name, database_url
 from data_sources.source import SourceError
-from greenhouse.connection import open_source
-from greenhouse.corrections import follow_settings
+from greenhouse.connecting import disconnect, save_connection, with_zones
 from greenhouse.home import home_folder
-from greenhouse.photo_fetching import forget_misses
-from greenhouse.sample_intake import Origin
-from greenhouse.settings import Firebase, Settings, load_settings, update_settings
+from greenhouse.settings import Firebase, Settings, load_settings
 from greenhouse.store import open_store
 from greenhouse.survey import Survey, survey
 from greenhouse.times import to_seconds, utc_now
@@ -38,6 +35,7 @@ from greenhouse.times import to_seconds, utc_now
 @click.option(
     "--rig-timezone", metavar="ZONE", callback=zone_name, help="The zone of the rig's clock, if another."
 )
+@click.option("--remove", is_flag=True, help="Stop recording from this database. Its history stays.")
 @plain_errors()
 def connect(
     url: str | None,
@@ -46,75 +44,79 @@ def connect(
     photos: Path | None,
     timezone: str | None,
     rig_timezone: str | None,
+    remove: bool,
 ) -> None:
-    """Test a Firebase database, say what is in it, and save the connection.
+    """Test a Firebase database, find its layout, say what is in it, and save the connection.
 
-    Run it again, with or without the URL, to change an option and keep the others.
+    Another URL adds another database. Run it again to change an option and keep the others.
 
     \b
     leafwatch connect https://NAME.firebaseio.com --credentials key.json --timezone Asia/Jakarta
     """
     home, now = home_folder(), utc_now()
     saved = load_settings(home)
-    given = {"photo_folder": photos, "timezone": timezone, "rig_timezone": rig_timezone}
-    changes: dict[str, Any] = {name: value for name, value in given.items() if value}
-    changes["firebase"] = _firebase(saved.firebase, url, credentials, bucket)
-    if bucket and not photos:
-        changes["photo_folder"] = None
+    firebase = _firebase(saved, url, credentials, bucket, photos)
+    if remove:
+        with closing(open_store(home)) as store:
+            disconnect(store, home, firebase.url)
+        click.echo(f"No longer recording from {firebase.url}; its history stays.")
+        return
+    firebase, changes = with_zones(saved, firebase, timezone, rig_timezone)
     settings = saved.model_copy(update=changes)
-
-    with open_source(settings) as source:
-        found = survey(source, settings.rig_zone, to_seconds(now))
+    found = survey(home, firebase, settings, to_seconds(now))
     with closing(open_store(home)) as store:
-        update_settings(home, **changes)
-        moved = follow_settings(store, Origin.of(source.name, source.layout, settings), to_seconds(now))
-        if bucket or photos:
-            forget_misses(store)
+        moved = save_connection(
+            store, home, found, to_seconds(now), timezone=timezone, rig_timezone=rig_timezone
+        )
 
-    click.echo(f"Connected to {source.name}")
+    click.echo(f"Connected to {firebase.url}")
     for line in _findings(found, settings, now):
         click.echo(printable(line))
     if moved:
-        click.echo(f"Moved {count(moved, 'stored record')} to the corrected zone.")
+        click.echo(f"Moved {count(moved, 'stored record')} to the corrected time.")
+    if others := [each.url for each in saved.connections if each.url != firebase.url]:
+        click.echo(printable(f"Also recording from {', '.join(others)}; --remove takes one out."))
     click.echo("Saved. Run `leafwatch` to record and open the dashboard.")
 
 
 def _firebase(
-    saved: Firebase | None, url: str | None, credentials: str | None, bucket: str | None
+    settings: Settings, url: str | None, credentials: str | None, bucket: str | None, photos: Path | None
 ) -> Firebase:
+    saved = {each.url: each for each in settings.connections}
+    if url is None and len(saved) != 1:
+        which = "Several databases are connected" if saved else "No rig is connected yet"
+        raise click.UsageError(f"{which}; give the database's URL.")
+    changes: dict[str, Any] = {"credentials": Path(credentials).absolute()} if credentials else {}
     try:
-        if url and (saved is None or saved.url != database_url(url)):
-            saved = Firebase(url=database_url(url))
-        if saved is None:
-            raise click.UsageError("No rig is connected yet; give the database's URL.")
-        return Firebase(
-            url=saved.url,
-            credentials=Path(credentials).absolute() if credentials else saved.credentials,
-            bucket=bucket_name(bucket) if bucket else saved.bucket,
-        )
+        url = database_url(url or next(iter(saved)))
+        if bucket:
+            changes |= {"bucket": bucket_name(bucket), "photo_folder": None}
     except SourceError as error:
         raise click.UsageError(str(error)) from None
+    if photos:
+        changes["photo_folder"] = photos
+    return saved.get(url, Firebase(url=url)).model_copy(update=changes)
 
 
 def _findings(found: Survey, settings: Settings, now: datetime) -> Iterator[str]:
-    if not found.devices and not found.latest_frame:
-        yield "No data yet: /SensorsData and the camera's lists, where a PLANTESA rig writes, are empty."
+    yield from found.findings
     for device in found.devices:
-        heard = (
-            f"last reading {when(device.time, settings.zone, now)}" if device.time else "its clock is not set"
-        )
+        heard = f"last reading {when(device.time, settings.zone, now)}" if device.time else "no usable time"
         yield f"Device {device.key}: {heard}"
-        yield "  " + (", ".join(sorted(sensor.name for sensor in device.sensors)) or "No sensors")
+        for sensor, value in device.readings.items():
+            shown = "fault" if value is None else settings.in_units(sensor).format(value)
+            yield f"  {sensor.name:<24} {shown}"
         if device.clock_disagrees:
-            yield f"  Its clock is ahead of {settings.rig_zone.key}; name its zone with --rig-timezone."
+            zone = found.firebase.rig_timezone or settings.rig_zone.key
+            yield f"  Its clock does not keep {zone} time; name its zone with --timezone or --rig-timezone."
     if found.latest_frame:
         yield f"Camera: last frame {when(found.latest_frame, settings.zone, now)}"
-    if found.photo_problem:
-        yield found.photo_problem
-        if found.linked_bucket:
+        yield found.photo_problem or "Photos: the latest frame was fetched."
+        if found.photo_problem and found.linked_bucket:
             yield f"  The rig's own links name the bucket {found.linked_bucket}."
-    elif found.latest_frame:
-        yield "Photos: the latest frame was fetched."
+    yield from found.mapping.notes
+    if found.mapping.layout.paths:
+        yield found.mapping.advice
     chosen = "timezone" in settings.model_fields_set
     yield f"Time zone: {settings.timezone}" + (
         "" if chosen else ", the stock rig's; change it with --timezone."

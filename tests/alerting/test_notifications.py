@@ -6,11 +6,11 @@ from datetime import timedelta
 import pytest
 
 from greenhouse.alerting.records import acknowledge, snooze
-from greenhouse.connection import record_until
 from greenhouse.errors import LeafwatchError
 from greenhouse.notifying.notifier import Notifier
 from greenhouse.notifying.outbox import undelivered
 from greenhouse.notifying.recipients import RECIPIENTS_FILE, add_recipient, load_recipients, set_heartbeat
+from greenhouse.recording import record_until
 from greenhouse.settings import update_settings
 from greenhouse.times import utc_now
 from tests.browser.driving import wait_until
@@ -214,7 +214,7 @@ def test_addresses_stay_in_a_file_that_only_its_owner_can_read(home, hook):
         add_recipient(home, "growers", "nonsense-token")
     assert "nonsense-token" not in str(refusal.value)
     path = home / RECIPIENTS_FILE
-    assert [file for file in home.iterdir() if b"hook-token" in file.read_bytes()] == [path]
+    assert [file for file in home.rglob("*.*") if b"hook-token" in file.read_bytes()] == [path]
     if os.name == "posix":
         assert path.stat().st_mode & 0o777 == 0o600
         path.chmod(0o644)

@@ -29,7 +29,7 @@ def test_from_connecting_to_a_diagnosed_frame(leafwatch, rig, database, storage,
     for frame in leafwatch("export", "frames", "--format", "json").records():
         assert (len(frame["top"]), frame["rig_label"], frame["decision"]) == (3, "Early_blight", None)
         assert 0 < frame["confidence"] <= 1
-    assert not any(secret_line().encode() in path.read_bytes() for path in home.iterdir())
+    assert not any(secret_line().encode() in path.read_bytes() for path in home.rglob("*.*"))
 
 
 def test_connecting_again_changes_one_option_and_keeps_the_rest(leafwatch, rig, database, storage, home):

@@ -67,7 +67,7 @@ def test_an_exports_photos_can_come_from_a_folder(leafwatch, export, corpus, tmp
         (b'{"SensorsData": {', "line 1"),
         (b"\xff\xd8\xff\xe0 a photo", "not JSON"),
         (b"[" * 100_000, "nests deeper"),
-        (b'{"users": {"a": 1}}', "no /SensorsData"),
+        (b'{"users": {"a": 1}}', "no readings"),
         (b" " * 200_001, "is over"),
         (None, "cannot be opened"),
     ],
@@ -109,7 +109,7 @@ def test_text_stays_text_in_a_spreadsheet_and_numbers_stay_numbers(leafwatch, ex
 
 
 def test_names_from_the_database_cannot_steer_the_terminal(leafwatch, tmp_path):
-    tree = {"SensorsData": {"\x1b[2J\ud800": {"\x1b[31m": 1, "timestamp": "2025-06-20_14-30"}}}
+    tree = {"SensorsData": {"\x1bc\ud800": {"\x1b(0": 1, "timestamp": "2025-06-20_14-30"}}}
     (tmp_path / "odd.json").write_text(json.dumps(tree))
     leafwatch("import", tmp_path / "odd.json")
-    assert "\ufffd[31m" in leafwatch("status").stdout
+    assert "\ufffd(0" in leafwatch("status").stdout

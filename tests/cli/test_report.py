@@ -14,7 +14,7 @@ def test_the_report_tells_the_week_in_one_file_and_keeps_text_as_text(store, hom
     house.record([{}] * 20 + [{"temperature": 41.5}] * 10 + [{}] * 20)
     add_entry(store, "sprayed", house.now, note=LIVE)
     write_frame(store, house.now, lesions=7.5)
-    update_settings(home, device_names={UID: LIVE})
+    update_settings(home, devices={UID: {"name": LIVE}})
     leafwatch("report", tmp_path / "week.html", "--until", "2026-06-03")
     html = (tmp_path / "week.html").read_text(encoding="utf-8")
     for told in ("28 May to 3 Jun 2026", "Temperature is too high", "high 41.5 °C", "7.5%", "hours unknown"):

@@ -60,7 +60,7 @@ def test_a_failing_connection_gives_its_cause_beside_what_is_stored(greenhouse, 
 def test_each_of_several_rigs_can_be_chosen_and_all_raise_alerts(greenhouse, home, show):
     now, before = greenhouse.now, greenhouse.now - timedelta(days=3)
     greenhouse.recorder.take_snapshots([(now, {"uidA": node(before, moisture=33), "uidB": node(now)})])
-    update_settings(home, device_names={"uidA": "North", "uidB": "South"})
+    update_settings(home, devices={"uidA": {"name": "North"}, "uidB": {"name": "South"}})
     page = show("overview")
     assert tile(page, "Soil moisture").value == "55 %"
     assert "**North: the rig has gone silent**\nNo readings for 3 days" in words(page)

@@ -6,11 +6,12 @@ from hypothesis import strategies as st
 
 from data_sources.folder import FolderPhotos
 from data_sources.keys import key_order, push_id, push_time
-from data_sources.layout import PLANTESA
 from data_sources.photo_urls import parse_photo_url
-from data_sources.reader import read_capture, read_notice, switches
+from data_sources.plantesa import PLANTESA
+from data_sources.reader import flatten, read_capture, read_notice
 from data_sources.source import PhotoUnavailableError, SourceError
 from data_sources.values import as_number
+from greenhouse.interpreting import Interpreter
 
 KEY = "-OTBEd2-aaaaaaaaaaaa"
 FIELDS = [
@@ -20,6 +21,8 @@ FIELDS = [
     "labeled_photo_url",
     "next_estimated_time",
     "relays",
+    "outcome",
+    "confidence",
     "Light",
 ]
 anything = st.recursive(
@@ -56,6 +59,10 @@ def test_a_number_reads_the_same_as_text(number):
     assert as_number(f" {number} ") == as_number(number) == number
 
 
+def switches(node):
+    return {key: value for key, _, value in Interpreter(PLANTESA.readings[0]).readings(flatten(node))}
+
+
 def test_the_light_alone_is_inverted_and_stale_names_are_ignored():
     relays = {
         "Light": "OFF",
@@ -65,34 +72,34 @@ def test_the_light_alone_is_inverted_and_stale_names_are_ignored():
         "light": "OFF",
         "pump1": "ON",
     }
-    expected = {"grow_light": True, "fan": False, "sprinkler_pump": True, "soil_pump": None}
-    assert switches({"relays": relays}, PLANTESA) == expected
+    expected = {"grow_light": 1, "fan": 0, "sprinkler_pump": 1, "soil_pump": None}
+    assert switches({"relays": relays}) == expected
 
 
 @pytest.mark.parametrize(
     "pumps", [[None, {"on": True}, {"on": False}], {"1": {"on": True}, "2": {"on": False}}]
 )
 def test_numbered_pumps_read_the_same_from_an_array_and_a_map(pumps):
-    assert switches({"pumps": pumps}, PLANTESA) == {"pump1": True, "pump2": False}
+    assert switches({"pumps": pumps}) == {"pump1": 1, "pump2": 0}
 
 
 @pytest.mark.parametrize(("due", "seconds"), [("2025-06-20 15:00:25", 1825), ("2025-06-20_15-00", 1800)])
 def test_both_spellings_of_the_next_photo_are_read(due, seconds):
     record = {"timestamp": "2025-06-20_14-30", "next_estimated_time": due}
-    assert read_notice(KEY, record, PLANTESA.notice_lists[0], PLANTESA).value == seconds
+    assert read_notice(KEY, record, PLANTESA.notice_lists[0]).value == seconds
 
 
 def test_the_no_echo_code_is_not_a_water_level():
-    assert read_notice(KEY, {"waterlevel_percentage": -3.57}, PLANTESA.notice_lists[1], PLANTESA) is None
+    assert read_notice(KEY, {"waterlevel_percentage": -3.57}, PLANTESA.notice_lists[1]) is None
 
 
 @given(anything)
 def test_no_record_crashes_the_reader_or_names_a_raw_photo_elsewhere(record):
     for camera_list in PLANTESA.camera_lists:
-        capture = read_capture(KEY, record, camera_list, PLANTESA)
+        capture = read_capture(KEY, record, camera_list, PLANTESA, 1780000000)
         assert capture is None or capture.photo.startswith("photos/")
-    read_notice(KEY, record, PLANTESA.notice_lists[0], PLANTESA)
-    switches({"relays": record, "pumps": record}, PLANTESA)
+    read_notice(KEY, record, PLANTESA.notice_lists[0])
+    switches({"relays": record, "pumps": record})
 
 
 @pytest.mark.parametrize(

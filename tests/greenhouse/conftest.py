@@ -1,7 +1,7 @@
 import pytest
 
 from greenhouse.connection import open_source
-from greenhouse.settings import Firebase, Settings
+from greenhouse.settings import Firebase
 from tests.support.greenhouse import Greenhouse
 
 
@@ -14,5 +14,5 @@ def house(store):
 @pytest.fixture
 def live(store, database, storage):
     """Reads the fake database and Storage through the real client."""
-    with open_source(Settings(firebase=Firebase(url=database.url, bucket=storage.name))) as source:
+    with open_source(Firebase(url=database.url, bucket=storage.name)) as source:
         yield Greenhouse(store, source)

@@ -162,8 +162,8 @@ def test_an_oversized_node_blocks_neither_its_neighbour_nor_the_next(house):
         deep = {"in": deep}
     nodes = {"big": node(START, log="x" * 200_000), "deep": node(START, extra=deep), UID: node(START)}
     house.recorder.take_snapshots([(START, nodes)])
-    assert house.recorder.tally.set_aside == 2
-    assert [device.key for device in list_devices(house.store, house.settings)] == [UID]
+    assert house.recorder.tally.set_aside == 1
+    assert [device.key for device in list_devices(house.store, house.settings)] == ["deep", UID]
 
 
 def test_a_flood_of_fields_is_bounded_and_leaves_room_for_known_sensors(house):

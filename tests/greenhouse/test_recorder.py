@@ -8,11 +8,11 @@ import pytest
 from data_sources.folder import FolderPhotos
 from greenhouse.alerting.checking import check_alerts
 from greenhouse.alerting.records import open_alerts
-from greenhouse.connection import record_until
 from greenhouse.devices import has_data, list_devices
 from greenhouse.health import source_health
 from greenhouse.photos import load_photo
 from greenhouse.pictures import frame_figures, list_pictures, load_observation
+from greenhouse.recording import record_until
 from greenhouse.settings import Firebase, Settings, update_settings
 from greenhouse.times import utc_now
 from inference import Observation, diagnose
@@ -241,6 +241,7 @@ def test_the_running_recorder_follows_the_settings_and_survives_a_bad_key(home, 
     finally:
         stop.set()
         thread.join()
-    assert sum(path == "/SensorsData.json" for _, path, _ in database.requests) == 2
+    polls = [query for _, path, query in database.requests if path == "/SensorsData.json"]
+    assert sum(query.keys() == {"ns"} for query in polls) == 2
     assert secret_line() not in caplog.text
-    assert not any(secret_line().encode() in path.read_bytes() for path in home.iterdir())
+    assert not any(secret_line().encode() in path.read_bytes() for path in home.rglob("*.*"))

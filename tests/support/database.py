@@ -14,6 +14,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 DIGITS = "-0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"
 FILTERS = {"startAt", "endAt", "equalTo", "limitToFirst", "limitToLast"}
 NAMESPACE = "demo"
+# Only ever shown, never asked for.
+ELSEWHERE = "https://demo.europe-west1.firebasedatabase.app"
 
 
 class BadRequestError(Exception):
@@ -42,7 +44,7 @@ def stored(value, depth=0):
 
 
 class FakeDatabase:
-    """Set `fault` to an HTTP status, "hang", "drop" or "html" to make every request fail that way."""
+    """Set `fault` to an HTTP status, "hang", "drop", "html" or "region" to fail every request that way."""
 
     def __init__(self):
         self.root = {}
@@ -169,6 +171,10 @@ class Handler(BaseHTTPRequestHandler):
             self.close_connection = True
         elif database.fault == "html":
             self.reply(200, "<html>Sign in to this network</html>")
+        elif database.fault == "region":
+            self.reply(
+                404, json.dumps({"error": "Database lives in a different region.", "correctUrl": ELSEWHERE})
+            )
         elif database.fault:
             self.refuse(database.fault, "Permission denied" if database.fault == 401 else "Injected fault")
         elif query.get("ns") != NAMESPACE or not url.path.endswith(".json"):

@@ -60,7 +60,7 @@ def case_badges(view: View, ticket: Ticket, case: Case) -> str:
 def case_title(view: View, case: Case) -> str:
     """As Markdown."""
     lead = case.lead
-    source = lead.file if lead.kind == "upload" else view.settings.device_names.get(lead.device, "Camera")
+    source = lead.file if lead.kind == "upload" else view.settings.device(lead.device).name or "Camera"
     return f"**{plain(lead.plant or source)}** · {moment(lead.time, view.zone)}"
 
 

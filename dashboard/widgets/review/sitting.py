@@ -89,7 +89,7 @@ def nothing_waits() -> None:
 
 def _setup_notices(view: View) -> None:
     for notice in setup_notices(view.store):
-        camera = plain(view.settings.device_names.get(notice.device, "The camera"))
+        camera = plain(view.settings.device(notice.device).name or "The camera")
         st.info(
             f"**{camera} needs setting up.** {notice.message} "
             f"Nothing usable since at least {moment(notice.since, view.zone)}.",

@@ -8,7 +8,6 @@ import streamlit as st
 from dashboard.context import installation
 from dashboard.text import plain
 from dashboard.widgets.settings.saving import save
-from greenhouse.devices import list_devices
 from greenhouse.installation import View
 from greenhouse.models import known_crops
 from greenhouse.settings import SETTINGS_FILE, Settings
@@ -40,12 +39,6 @@ def greenhouse_form(view: View, settings: Settings) -> None:
         with st.container(horizontal=True):
             start = st.time_input("Day limits from", settings.daytime.start, width=150)
             end = st.time_input("Night limits from", settings.daytime.end, width=150)
-        names = dict(settings.device_names)
-        for device in sorted(list_devices(view.own_store, settings), key=lambda device: device.key):
-            typed = st.text_input(
-                f"Name of {plain(device.name)}", names.get(device.key, ""), 60, key=f"name-{device.key}"
-            )
-            names[device.key] = typed.strip()
         if st.form_submit_button("Save", type="primary"):
             save(
                 crop=crop,
@@ -53,7 +46,6 @@ def greenhouse_form(view: View, settings: Settings) -> None:
                 timezone=zone,
                 rig_timezone=rig_zone,
                 daytime={"start": start, "end": end},
-                device_names={key: name for key, name in names.items() if name} or None,
             )
 
 

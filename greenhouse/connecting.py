@@ -1,0 +1,77 @@
+"""Adds a surveyed database to the installation, and takes one out."""
+
+from pathlib import Path
+from typing import Any
+
+from greenhouse.connection import settings_for
+from greenhouse.corrections import follow_settings
+from greenhouse.errors import LeafwatchError
+from greenhouse.health import forget_others
+from greenhouse.mappings import mapping_path
+from greenhouse.photo_fetching import forget_misses
+from greenhouse.sample_intake import Origin
+from greenhouse.settings import Firebase, Settings, load_settings, update_settings
+from greenhouse.store import Store
+from greenhouse.survey import Survey
+from greenhouse.toml_files import write_private
+
+KEYS_FOLDER = "keys"
+
+
+def with_zones(
+    settings: Settings, firebase: Firebase, timezone: str | None, rig_timezone: str | None = None
+) -> tuple[Firebase, dict[str, Any]]:
+    """The connection, and the settings to change. The first database's zones are the greenhouse's."""
+    if settings.firebase is None or settings.firebase.url == firebase.url:
+        given = {"timezone": timezone, "rig_timezone": rig_timezone}
+        return firebase, {name: zone for name, zone in given.items() if zone}
+    return firebase.model_copy(update={"rig_timezone": rig_timezone or timezone or firebase.rig_timezone}), {}
+
+
+def save_connection(
+    store: Store,
+    home: Path,
+    found: Survey,
+    now: int,
+    *,
+    timezone: str | None = None,
+    rig_timezone: str | None = None,
+    key: str | None = None,
+) -> int:
+    """`key` is the text of a key that has no file here yet. Returns the stored records that have moved."""
+    before = load_settings(home)
+    firebase, changes = with_zones(before, found.firebase, timezone, rig_timezone)
+    if key:
+        firebase = firebase.model_copy(update={"credentials": _key_path(home, firebase.url)})
+        write_private(_key_path(home, firebase.url), key)
+    if timezone and "timezone" not in changes and timezone != before.timezone:
+        keys = [*(device.key for device in found.devices), *found.mapping.layout.cameras]
+        own = {each: before.device(each).model_copy(update={"timezone": timezone}) for each in keys}
+        changes["devices"] = before.devices | own
+    found.mapping.save()
+    connections = {each.url: each for each in before.connections} | {firebase.url: firebase}
+    settings = update_settings(home, **changes, **_as_settings(list(connections.values())))
+    if firebase not in before.connections:
+        forget_misses(store)
+    origin = Origin.of(firebase.url, found.mapping.layout, settings_for(firebase, settings))
+    return follow_settings(store, origin, now)
+
+
+def disconnect(store: Store, home: Path, url: str) -> None:
+    """Its history and its mapping stay. A key that was saved for it is deleted."""
+    connections = load_settings(home).connections
+    kept = [each for each in connections if each.url != url]
+    if kept == connections:
+        raise LeafwatchError(f"{url} is not connected; the Settings page lists those that are.")
+    update_settings(home, **_as_settings(kept))
+    forget_others(store, [each.url for each in kept])
+    if all(each.credentials != _key_path(home, url) for each in kept):
+        _key_path(home, url).unlink(missing_ok=True)
+
+
+def _as_settings(connections: list[Firebase]) -> dict[str, Any]:
+    return {"firebase": connections[0] if connections else None, "more_firebase": connections[1:] or None}
+
+
+def _key_path(home: Path, url: str) -> Path:
+    return (home / KEYS_FOLDER / f"{mapping_path(home, url).stem}.json").absolute()

@@ -1,0 +1,52 @@
+"""Tells news from leftovers in nodes that are overwritten. A dead rig's node stays there for ever."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+import sqlalchemy as sa
+
+from data_sources.layout import Feed
+from data_sources.paging import checksum
+from data_sources.records import Sample, Stamp
+from greenhouse.cursors import load_cursor, save_cursor
+from greenhouse.devices import INTERVALS_HELD
+from greenhouse.sample_intake import Origin
+from greenhouse.store.schema import devices, series
+
+
+def news_of(connection: sa.Connection, samples: Iterable[Sample], feed: Feed, origin: Origin) -> list[Sample]:
+    """Those that have changed, and those that a live device's other reports vouch for."""
+    news = []
+    # For each node: the checksum that it last had, and when it was last taken.
+    before: dict[str, list[Any]] = {}
+    after: dict[str, list[Any]] = {}
+    dated_elsewhere = not feed.time and any(
+        other.device == feed.device and (other.time or other.shape in ("list", "days"))
+        for other in origin.layout.readings
+    )
+    for sample in samples:
+        place = f"latest {sample.place}"
+        if place not in before:
+            before[place] = json.loads(load_cursor(connection, origin.name, place) or "[null, 0]")
+        last_mark, taken = after.get(place, before[place])
+        # A set-point that someone changes is no sign of life.
+        mark = checksum({name: value for name, value in sample.fields.items() if name not in feed.ignore})
+        if mark != last_mark and not (last_mark is None and dated_elsewhere):
+            news.append(sample)
+            taken = sample.stamp.seen
+        elif not feed.time and (alive := _last_sign_of_life(connection, sample)) > taken:
+            news.append(sample._replace(stamp=Stamp(None, seen=alive)))
+            taken = alive
+        after[place] = [mark, taken]
+    for place, state in after.items():
+        if state != before[place]:
+            save_cursor(connection, origin.name, place, json.dumps(state))
+    return news
+
+
+def _last_sign_of_life(connection: sa.Connection, sample: Sample) -> int:
+    """The time of the device's latest reading if that still speaks for the present, or else 0."""
+    fresh = series.c.last_time + INTERVALS_HELD * devices.c.interval_seconds >= sample.stamp.seen
+    latest = sa.select(sa.func.max(series.c.last_time)).join_from(series, devices)
+    return connection.scalar(latest.where(series.c.device == sample.device, fresh)) or 0
