@@ -22,6 +22,17 @@ PICTURE_COLUMNS = {
     "frame": ["time", "device", *_DIAGNOSIS, "measurable", "rig_label", "rig_brown_percent", *_DECISION],
     "upload": ["time", *_DIAGNOSIS, "plant", "note", "drawn", *_DECISION],
 }
+_PICTURE_KINDS: dict[str, PictureKind] = {"frames": "frame", "uploads": "upload"}
+TABLES = ("readings", *_PICTURE_KINDS)
+
+
+def export_table(
+    store: Store, table: str, zone: tzinfo, start: datetime | None, end: datetime | None
+) -> tuple[list[str], Iterator[dict[str, Any]]]:
+    """The columns and the rows of one of TABLES."""
+    if kind := _PICTURE_KINDS.get(table):
+        return PICTURE_COLUMNS[kind], picture_rows(store, kind, zone, start, end)
+    return READING_COLUMNS, reading_rows(store, zone, start, end)
 
 
 def reading_rows(

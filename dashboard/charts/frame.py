@@ -1,5 +1,6 @@
 """What every chart shares: its colours, its time axis on the greenhouse's clock, and how it is shown."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
@@ -9,7 +10,9 @@ from typing import Any, Literal
 import plotly.graph_objects as go
 import streamlit as st
 
+from dashboard.charts.download import chart_table
 from dashboard.text import chart_text
+from dashboard.widgets.downloads import download_buttons
 from greenhouse.diary import Entry
 
 # Each reads on both the light and the dark theme.
@@ -37,6 +40,7 @@ def time_figure(period: Period, height: int) -> go.Figure:
     return go.Figure(
         layout={
             "height": height,
+            "meta": {"zone": str(period.zone)},
             "margin": {"l": 0, "r": 8, "t": 8, "b": 0},
             "showlegend": False,
             "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
@@ -102,5 +106,10 @@ def lone_point_sizes(values: Sequence[float | None]) -> list[int]:
 def show(
     figure: go.Figure, *, key: str, alt: str, on_select: Callable[[], None] | Literal["ignore"] = "ignore"
 ) -> None:
+    """Draws it with its download. `alt` begins with what it shows, and any detail follows a comma."""
     config = {"displayModeBar": False, "scrollZoom": False}
     st.plotly_chart(figure, key=key, alt=alt, config=config, on_select=on_select, selection_mode="points")
+    title = alt.partition(",")[0].removesuffix(" over time")
+    file_name = "-".join(re.findall(r"\w+", title.lower())) or "chart"
+    with st.popover("Download", icon=":material/download:", type="tertiary", size="small", key=f"save-{key}"):
+        download_buttons(lambda: chart_table(figure, title), file_name, key)

@@ -8,22 +8,26 @@ import click
 
 from dashboard.cli.errors import plain_errors, printable
 from dashboard.wording import count
-from greenhouse.export import PICTURE_COLUMNS, READING_COLUMNS, picture_rows, reading_rows
+from greenhouse.export import TABLES, export_table
 from greenhouse.home import home_folder
-from greenhouse.pictures import PictureKind
 from greenhouse.review.photo_export import INDEX_FILE, export_decided
 from greenhouse.settings import load_settings
 from greenhouse.store import open_store
-from greenhouse.tabular import write_csv, write_json_lines
-
-KINDS: dict[str, PictureKind] = {"frames": "frame", "uploads": "upload"}
+from greenhouse.tabular import write_csv, write_json_lines, write_spreadsheet
 
 
 @click.command()
-@click.argument("what", type=click.Choice(["readings", *KINDS, "decided"]))
+@click.argument("what", type=click.Choice([*TABLES, "decided"]))
 @click.argument("folder", required=False, type=click.Path(file_okay=False, path_type=Path))
 @click.option("--crop", help="Whose decided photos to write. The greenhouse's crop unless given.")
 @click.option("--format", "form", type=click.Choice(["csv", "json"]), default="csv", show_default=True)
+@click.option("--excel", is_flag=True, help="CSV that Excel opens with its accents and dates right.")
+@click.option(
+    "--decimal",
+    type=click.Choice(["point", "comma"]),
+    default="point",
+    help="With comma: 23,5 between semicolons, for an Excel that writes numbers so.",
+)
 @click.option(
     "--from",
     "start",
@@ -36,7 +40,14 @@ KINDS: dict[str, PictureKind] = {"frames": "frame", "uploads": "upload"}
 )
 @plain_errors()
 def export(
-    what: str, folder: Path | None, crop: str | None, form: str, start: datetime | None, end: datetime | None
+    what: str,
+    folder: Path | None,
+    crop: str | None,
+    form: str,
+    excel: bool,
+    decimal: str,
+    start: datetime | None,
+    end: datetime | None,
 ) -> None:
     """Write what is stored to standard output, with times in the greenhouse's zone.
 
@@ -44,6 +55,7 @@ def export(
 
     \b
     leafwatch export readings --from 2026-06-01 --until 2026-07-01 > june.csv
+    leafwatch export frames --decimal comma > frames.csv
     leafwatch export decided my-photos
     """
     if what == "decided":
@@ -55,6 +67,9 @@ def export(
         return
     if folder or crop:
         raise click.UsageError(f"Only decided photos take a folder or a crop; {what} go to standard output.")
+    for_excel = excel or decimal == "comma"
+    if for_excel and form == "json":
+        raise click.UsageError("--excel and --decimal are for CSV; leave them out with --format json.")
     home = home_folder()
     zone = load_settings(home).zone
     start, end = _local(start, zone), _local(end, zone)
@@ -63,11 +78,10 @@ def export(
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")
     with closing(open_store(home)) as store:
-        if what in KINDS:
-            rows, columns = picture_rows(store, KINDS[what], zone, start, end), PICTURE_COLUMNS[KINDS[what]]
-        else:
-            rows, columns = reading_rows(store, zone, start, end), READING_COLUMNS
-        if form == "csv":
+        columns, rows = export_table(store, what, zone, start, end)
+        if for_excel:
+            write_spreadsheet(rows, columns, sys.stdout, decimal_comma=decimal == "comma")
+        elif form == "csv":
             write_csv(rows, columns, sys.stdout)
         else:
             write_json_lines(rows, sys.stdout)

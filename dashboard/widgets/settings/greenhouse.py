@@ -1,13 +1,11 @@
 """The greenhouse itself: its clock, crop and units, and the rig that it is connected to."""
 
-from functools import cache
-from zoneinfo import available_timezones
-
 import streamlit as st
 
 from dashboard.context import installation
 from dashboard.text import plain
 from dashboard.widgets.settings.saving import save
+from dashboard.widgets.zones import zone_names, zone_words
 from greenhouse.installation import View
 from greenhouse.models import known_crops
 from greenhouse.settings import SETTINGS_FILE, Settings
@@ -15,7 +13,7 @@ from greenhouse.settings import SETTINGS_FILE, Settings
 
 def greenhouse_form(view: View, settings: Settings) -> None:
     crops = list(dict.fromkeys([*known_crops(view.own_store), settings.crop]))
-    zones = sorted({*_zones(), settings.timezone, settings.rig_zone.key})
+    zones = sorted({*zone_names(), settings.timezone, settings.rig_zone.key})
     with st.form("greenhouse"):
         left, right = st.columns(2)
         crop = left.selectbox("Crop", crops, crops.index(settings.crop), format_func=str.capitalize)
@@ -27,12 +25,12 @@ def greenhouse_form(view: View, settings: Settings) -> None:
             required=True,
         )
         left, right = st.columns(2)
-        zone = left.selectbox("Time zone", zones, zones.index(settings.timezone), format_func=_zone_words)
+        zone = left.selectbox("Time zone", zones, zones.index(settings.timezone), format_func=zone_words)
         rig_zone = right.selectbox(
             "The rig's clock",
             zones,
             zones.index(settings.rig_timezone) if settings.rig_timezone else None,
-            format_func=_zone_words,
+            format_func=zone_words,
             placeholder="The same as the time zone",
             help="The stock rig keeps Jakarta time wherever it stands. History follows a correction.",
         )
@@ -57,12 +55,3 @@ def connection_card(settings: Settings) -> None:
             f"To connect {'another' if settings.firebase else 'a'} rig, run `leafwatch connect URL`. "
             f"These settings can also be edited in {plain(str(installation().home / SETTINGS_FILE))}"
         )
-
-
-@cache
-def _zones() -> set[str]:
-    return {name for name in available_timezones() if "/" in name or name == "UTC"}
-
-
-def _zone_words(name: str) -> str:
-    return name.replace("_", " ")
