@@ -37,8 +37,10 @@ class Spool:
             database.execute("REPLACE INTO shots VALUES (?, ?, ?, ?, ?)", row)
             photos = [(shot.key, *photo) for photo in shot.photos.items()]
             database.executemany("REPLACE INTO photos VALUES (?, ?, ?)", photos)
-            held = [(table, *row) for table, sizes in _SIZES.items() for row in database.execute(sizes)]
-            excess = sum(size for *_, size in held) - self._max_bytes
+            held = [
+                (table, key, size) for table, sizes in _SIZES.items() for key, size in database.execute(sizes)
+            ]
+            excess = sum(size for _, _, size in held) - self._max_bytes
             fits = bool(excess <= 0)
             for table, key, size in held:
                 if excess > 0:

@@ -9,8 +9,10 @@ imports = sa.Table(
     metadata,
     sa.Column("id", sa.Integer, primary_key=True),
     sa.Column("time", sa.BigInteger, nullable=False),
+    # table, database or photos.
+    sa.Column("kind", sa.Text, nullable=False),
     sa.Column("name", sa.Text, nullable=False),
-    # Of the file's content, and of what that was taken to mean.
+    # Of a table's content, and of what that was taken to mean.
     sa.Column("digest", sa.Text, index=True),
     sa.Column("read_as", sa.Text),
     sa.Column("summary", sa.Text, nullable=False),
@@ -43,6 +45,15 @@ imported_readings = sa.Table(
     # Whether the device had by then reported at this moment itself, without this sensor.
     sa.Column("beside_sample", sa.Boolean, nullable=False),
     sqlite_with_rowid=False,
+)
+
+# Not by device, which a corrected mapping may change.
+imported_samples = sa.Table(
+    "imported_samples",
+    metadata,
+    sa.Column("source", sa.Text, primary_key=True),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("import_id", sa.Integer, sa.ForeignKey("imports.id"), nullable=False),
 )
 
 imported_frames = sa.Table(

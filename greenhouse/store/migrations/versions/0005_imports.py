@@ -12,6 +12,7 @@ def upgrade() -> None:
         "imports",
         sa.Column("id", sa.Integer, primary_key=True),
         sa.Column("time", sa.BigInteger, nullable=False),
+        sa.Column("kind", sa.Text, nullable=False),
         sa.Column("name", sa.Text, nullable=False),
         sa.Column("digest", sa.Text, index=True),
         sa.Column("read_as", sa.Text),
@@ -36,6 +37,12 @@ def upgrade() -> None:
         sa.Column("in_use", sa.Boolean, nullable=False),
         sa.Column("beside_sample", sa.Boolean, nullable=False),
         sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "imported_samples",
+        sa.Column("source", sa.Text, primary_key=True),
+        sa.Column("key", sa.Text, primary_key=True),
+        sa.Column("import_id", sa.Integer, sa.ForeignKey("imports.id"), nullable=False),
     )
     op.create_table(
         "imported_frames",
