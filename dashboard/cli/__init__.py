@@ -11,6 +11,7 @@ COMMANDS = {
     "sync": "record:sync",
     "record": "record:record",
     "import": "import_files:import_files",
+    "imports": "imports:imports",
     "export": "export:export",
     "status": "status:status",
     "diagnose": "diagnose:diagnose",
