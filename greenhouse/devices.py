@@ -7,6 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from greenhouse.files.device_names import given_names
 from greenhouse.sensors import SENSORS, Sensor, sensor_for
 from greenhouse.settings import Settings
 from greenhouse.store import Store, schema
@@ -79,11 +80,13 @@ def list_devices(store: Store, settings: Settings) -> list[Device]:
         groups = [
             (key, list(rows)) for key, rows in groupby(connection.execute(query), lambda row: row.device)
         ]
+        from_files = given_names(connection)
     rank = {key: place for place, key in enumerate(SENSORS)}
     devices = []
     for number, (key, rows) in enumerate(groups, 1):
         rows.sort(key=lambda row: (rank.get(row.sensor, len(rank)), row.sensor))
-        name = settings.device(key).name or (f"Rig {number}" if len(groups) > 1 else "Greenhouse rig")
+        numbered = f"Rig {number}" if len(groups) > 1 else "Greenhouse rig"
+        name = settings.device(key).name or from_files.get(key, numbered)
         devices.append(
             Device(key=key, name=name, channels={row.sensor: _channel(row, settings) for row in rows})
         )

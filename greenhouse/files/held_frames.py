@@ -10,9 +10,6 @@ from greenhouse.store.import_schema import imported_frames
 from greenhouse.store.review_schema import case_pictures, cases, decisions
 from greenhouse.store.schema import photos, pictures
 
-# The stock rig's.
-USUAL_CAMERA = "camera"
-
 
 def frame_identity(device: str, file: str, otherwise: str) -> dict[str, str]:
     """A photo of the rig's is named as the recorder names it, so that the two never double a frame."""

@@ -16,7 +16,8 @@ from data_sources.tables.remarks import Remarks
 from data_sources.values import as_text
 from greenhouse.camera.rig_records import is_marked_copy
 from greenhouse.examination import attach, examine
-from greenhouse.files.held_frames import USUAL_CAMERA, add_frame, frame_identity
+from greenhouse.files.device_names import USUAL_CAMERA, key_of
+from greenhouse.files.held_frames import add_frame, frame_identity
 from greenhouse.files.ledger import open_import, sum_up
 from greenhouse.files.receipts import NOTHING_NEW, Receipt, count, span
 from greenhouse.settings import Settings
@@ -40,7 +41,7 @@ def import_frames(
 ) -> Receipt:
     """`on_photo` is told how many are done, and of how many. Raises SourceError if none can be used."""
     remarks = Remarks()
-    device = as_text(choices.device) or USUAL_CAMERA
+    device = key_of(as_text(choices.device) or USUAL_CAMERA, settings)
     settings = settings.for_device(device)
     dated = _dated(photos, choices, settings, now, remarks)
     number, summary = None, NOTHING_NEW

@@ -88,12 +88,11 @@ def _add_readings(
     if not added:
         return None
     sensors = _listed([each.sensor.name for each in series])
-    devices = _listed([quoted(each.device) for each in series])
+    devices = _listed([quoted(settings.device(each.device).name or each.device) for each in series])
     ends = [end(each.values) for each in series for end in (min, max)]
     with_faults = f" ({count(faults, 'sensor fault')})" if faults else ""
-    return (
-        f"Added {count(added, 'reading')}{with_faults} to {devices}, {span(ends, settings.zone)}: {sensors}."
-    )
+    when = span(ends, settings.zone)
+    return f"Added {count(added, 'reading')}{with_faults} to {devices}, {when}. Sensors: {sensors}."
 
 
 def _hold(connection: sa.Connection, number: int, series: FileSeries) -> None:

@@ -16,6 +16,7 @@ from data_sources.tables.time_columns import row_times, time_columns
 from data_sources.values import as_text
 from greenhouse.export import READING_COLUMNS
 from greenhouse.files.column_values import Column, Customs, read_column
+from greenhouse.files.device_names import key_of
 from greenhouse.sample_intake import MAX_SENSORS
 from greenhouse.sensors import Sensor
 from greenhouse.settings import Settings
@@ -42,6 +43,9 @@ def read_series(
         # Beside several measurements, it names the unit that made them.
         places.setdefault("device", places["sensor"])
     devices = _devices(table, places, choices, remarks)
+    keys = {name: key_of(name, settings) for name in set(devices)}
+    if len(keys) == 1:
+        settings = settings.for_device(keys[devices[0]])
     if long:
         names, units = _texts(table, places["sensor"]), _texts(table, places.get("unit"))
         streams = list(zip(devices, names, units, strict=True))
@@ -60,7 +64,7 @@ def read_series(
     found: dict[tuple[str, str], tuple[Column, FileSeries]] = {}
     for device, column in columns:
         sensor, values = read_column(column, customs, remarks)
-        series = FileSeries(device, sensor, {})
+        series = FileSeries(keys[device], sensor, {})
         for row, value in values:
             time = times[row] or 0
             if time in series.values:
@@ -69,7 +73,7 @@ def read_series(
             series.values.setdefault(time, value)
         if series.values:
             _add(found, column, series, remarks)
-    for device in set(devices):
+    for device in keys.values():
         if sum(owner == device for owner, _ in found) > MAX_SENSORS:
             raise SourceError(f"The file has over {MAX_SENSORS} sensors for one device; remove some.")
     return [found[key][1] for key in sorted(found)]

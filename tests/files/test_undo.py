@@ -5,7 +5,7 @@ import pytest
 
 from greenhouse.devices import has_data, list_devices
 from greenhouse.history import summary
-from greenhouse.settings import Settings
+from greenhouse.settings import Settings, update_settings
 from greenhouse.times import utc_now
 from tests.support.greenhouse import START, STEP, Greenhouse
 from tests.support.rig import UID, node
@@ -36,6 +36,14 @@ def test_a_different_value_for_a_stored_moment_replaces_nothing(bring, stored):
     assert "Left out 1 reading" in bring(log(1, value=10))
     bring(log(1, value=10), "--device", "South")
     assert stored("device", "value") == [("Imported readings", 21), ("South", 11)]
+
+
+def test_a_device_goes_by_its_given_name_and_is_found_by_its_name_in_the_settings(bring, stored, store, home):
+    settings = update_settings(home, devices={"a1": {"name": "North house"}})
+    bring(log(1), "--device", "North house")
+    bring(log(2), "--device", "South house")
+    assert stored("device") == ["a1", "South house"]
+    assert [device.name for device in list_devices(store, settings)] == ["South house", "North house"]
 
 
 def test_the_same_file_read_another_way_replaces_itself(bring, stored):
