@@ -35,6 +35,8 @@ class Heading(NamedTuple):
 @lru_cache(maxsize=4096)
 def read_heading(text: str) -> Heading:
     plain = " ".join(normalize("NFKC", text.replace("º", "°")).split())
+    # Such as a logger's "(S/N: 1039)".
+    plain = re.sub(r"(?<=\S) ?\([^()]*: [^()]*\)$", "", plain)
     found = _UNIT.fullmatch(plain)
     name, unit = (found["name"], found["inside"] or found["after"] or "") if found else (plain, "")
     word = re.sub(r"[\W_]", "", name.lower())

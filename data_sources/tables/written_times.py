@@ -18,7 +18,7 @@ _DAY = (
     r"|(?P<named>\d\d?[-. ]*[a-z]{3,9}[-., ]*(?:\d{4}|\d\d)|[a-z]{3,9}\.? \d\d?,? \d{4})"
 )
 _CLOCK = (
-    r"(?P<hour>\d\d|\d(?![.\d]))(?:(?P<mark>[-:.]?)(?P<minute>\d\d)(?:(?P=mark)(?P<second>\d\d)(?:[.,]\d+)?)?)?"
+    r"(?P<hour>\d\d|\d(?![.\d]))(?:(?P<mark>[-:.h]?)(?P<minute>\d\d)(?:(?P=mark)(?P<second>\d\d)(?:[.,]\d+)?)?)?"
     r" ?(?:(?P<half>[ap])\.? ?m\.?)?"
 )
 _OFFSET = r"(?P<sign>[-+])(?P<hours>[01]?\d)(?::?(?P<minutes>[0-5]\d))?"
@@ -46,7 +46,8 @@ class Written(NamedTuple):
 
 
 def read_time(text: str) -> Written | None:
-    text = _plain(text)
+    # JavaScript follows an offset with the zone's name in brackets.
+    text = re.sub(r"(?<=[-+]\d{4}) \(.*\)$", "", _plain(text))
     if _EPOCH.fullmatch(text) and (time := parse_stamp(text)):
         return _exact(time, offset=0)
     if is_serial(text):

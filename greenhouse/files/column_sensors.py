@@ -27,6 +27,11 @@ def stated_unit(heading: Heading) -> str:
     return unit.symbol if unit else ""
 
 
+def same_in_other_units(one: Heading, other: Heading) -> bool:
+    units = {stated_unit(one), stated_unit(other)} - {""}
+    return name_in(one).words == name_in(other).words and len(units) == 2
+
+
 def relay_for(heading: Heading) -> Sensor:
     return sensor_for(name_in(heading).relay or heading.name, "relay")
 

@@ -15,6 +15,7 @@ from data_sources.tables.table import Table, as_written, renamed
 from data_sources.tables.time_columns import row_times, time_columns
 from data_sources.values import as_text
 from greenhouse.export import READING_COLUMNS
+from greenhouse.files.column_sensors import same_in_other_units
 from greenhouse.files.column_values import Column, Customs, read_column
 from greenhouse.files.device_names import key_of
 from greenhouse.sample_intake import MAX_SENSORS
@@ -76,7 +77,16 @@ def read_series(
     for device in keys.values():
         if sum(owner == device for owner, _ in found) > MAX_SENSORS:
             raise SourceError(f"The file has over {MAX_SENSORS} sensors for one device; remove some.")
+        if (device, "temperature") in found and (device, "humidity") in found:
+            _drop_unanswered(found[device, "temperature"][1], found[device, "humidity"][1])
     return [found[key][1] for key in sorted(found)]
+
+
+def _drop_unanswered(temperature: FileSeries, humidity: FileSeries) -> None:
+    """A driver that gets no answer gives both the same code, such as 0, which must not pass for frost."""
+    for time, value in humidity.values.items():
+        if value is not None and not humidity.sensor.accepts(value) and temperature.values.get(time) == value:
+            temperature.values[time] = None
 
 
 def _is_own_export(table: Table) -> bool:
@@ -199,7 +209,7 @@ def _add(
         return
     if kept.values.keys().isdisjoint(series.values):
         kept.values.update(series.values)
-    elif first.heading.name == column.heading.name and first.heading.unit != column.heading.unit:
+    elif same_in_other_units(first.heading, column.heading):
         remarks.skip("column", "that repeats another in other units", column.heading.text)
     else:
         both = f"Both {quoted(first.heading.text)} and {quoted(column.heading.text)}"

@@ -27,6 +27,10 @@ SAME = {
     "offsets": ",temp,hum\n2026-06-13T11:30:00.250Z,-2.5,61.5\n2026-06-13 08:00:00 CEST,23.5,60",
     "joined": "time,temp,hum,x\n2026-06-13_08-00,23.5,60,dry\ntime,temp,hum,x\n2026-06-13_13-30,-2.5,61.5",
     "typed": "time,Node,Air Temp,RH\n2026-06-13 08:00,north,23.5,60\n2026-06-13 13:30,NORTH.,-2.5,61.5",
+    "logger": (
+        '"Time, GMT+02:00","Temp, °F (S/N: 1)",temp_c,"RH, % (S/N: 1)"\n'
+        "13/06/2026 08h00,74.3,23.5,60\nSat Jun 13 2026 11:30:00 GMT+0000 (UTC),27.5,-2.5,61.5"
+    ),
     "long": (
         "sep=;\ntime;sensor;value;unit\n2026-06-13 08:00;temp;74,3;°F\n2026-06-13 08:00;hum;60;%\n"
         "2026-06-13 13:30;temp;-2,5;°C\n2026-06-13 13:30;hum;61,5;%"
@@ -153,6 +157,11 @@ def test_a_zone_that_the_file_names_outranks_the_greenhouses(leafwatch, bring, s
     (tmp_path / "zoned.csv").write_text(f"{head}\n2026-06-13 13:00,20")
     leafwatch("import", tmp_path / "zoned.csv")
     assert stored("time")[0] == MORNING
+
+
+def test_a_probe_that_never_answered_is_no_frost(bring, stored):
+    bring("time,temp,hum\n2026-06-13 08:00,0,0\n2026-06-13 09:00,0,90")
+    assert stored("value") == [None, None, 90, 0]
 
 
 def test_faults_are_kept_and_all_that_is_skipped_is_named(bring, stored):
