@@ -25,6 +25,7 @@ class PageEntry:
     icon: str
     refreshes: bool = True
     in_tab_bar: bool = True
+    in_menu: bool = True
 
     @property
     def file(self) -> Path:
@@ -39,6 +40,7 @@ PAGES = (
     PageEntry("review", "Review", ":material/fact_check:", refreshes=False),
     PageEntry("files", "Files", ":material/folder_open:", refreshes=False, in_tab_bar=False),
     PageEntry("settings", "Settings", ":material/settings:", refreshes=False, in_tab_bar=False),
+    PageEntry("connect", "Connect", ":material/link:", refreshes=False, in_tab_bar=False, in_menu=False),
 )
 
 
@@ -64,13 +66,15 @@ def main() -> None:
     try:
         with st.spinner("Opening the greenhouse…"):
             view = renew_view()
-        if view.is_demo:
+        showing_demo = view.is_demo and current.name != "connect"
+        if showing_demo:
             heading.badge("Demo greenhouse", icon=":material/science:", color="violet")
+            heading.page_link(_named("connect"), label="Connect your own")
         chosen.run()
     except LeafwatchError as error:
         st.error(plain(str(error)), icon=":material/error:")
         return
-    if view.is_demo:
+    if showing_demo:
         st.caption(
             "This demo is a simulated rig. To see your own, run `leafwatch connect URL` or "
             "`leafwatch import FILE`. Photos that you upload are real, and are kept."
@@ -78,7 +82,11 @@ def main() -> None:
 
 
 def link_to(name: str, label: str, query: dict[str, str] | None = None) -> None:
-    st.page_link(_page(next(entry for entry in PAGES if entry.name == name)), label=label, query_params=query)
+    st.page_link(_named(name), label=label, query_params=query)
+
+
+def go_to(name: str) -> None:
+    st.switch_page(_named(name))
 
 
 def refresh_soon() -> None:
@@ -91,8 +99,17 @@ def show_failure(_error: Exception) -> bool:
     return True
 
 
+def _named(name: str) -> st.Page:
+    return _page(next(entry for entry in PAGES if entry.name == name))
+
+
 def _page(entry: PageEntry) -> st.Page:
     address = entry.name.replace("_", "-")
     return st.Page(
-        entry.file, title=entry.title, icon=entry.icon, url_path=address, default=entry is PAGES[0]
+        entry.file,
+        title=entry.title,
+        icon=entry.icon,
+        url_path=address,
+        default=entry is PAGES[0],
+        visibility="visible" if entry.in_menu else "hidden",
     )

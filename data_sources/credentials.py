@@ -25,6 +25,13 @@ def load_key(key: Path | Mapping[str, Any] | str) -> Certificate:
         raise SourceError(f"The credentials are not a whole service account key; {_REMEDY}") from None
 
 
+def key_text(content: bytes) -> str:
+    """A key file's content, once it is known to be one."""
+    text = content[:MAX_KEY_BYTES].decode(json.detect_encoding(content), errors="replace")
+    load_key(text)
+    return text
+
+
 def _read(path: Path) -> bytes:
     try:
         with path.open("rb") as file:

@@ -93,10 +93,15 @@ def read_record(feed: Feed, key: str, record: Any, now: int, arrived: int | None
     clock = f"{own_key}:00" if len(own_key) <= 2 else own_key
     arrived = push_time(own_key) or arrived
     written = written_time(fields, feed)
-    keyed = (_standard(text, feed) for text in (own_key, f"{day} {clock}"))
+    keyed = (_standard(text, feed) for text in (own_key, unprefixed(own_key), f"{day} {clock}"))
     text = written if is_plausible(written, now) else next((t for t in keyed if is_plausible(t, now)), None)
     stamp = Stamp(text, None) if text and feed.clock == "trusted" else Stamp(text or written, arrived)
     return Sample(device_of(feed, feed.path, fields), stamp, fields, feed.path, key)
+
+
+def unprefixed(key: str) -> str:
+    """The time in a key such as `log_1750404600`."""
+    return re.sub(r"^[A-Za-z_]{1,12}(?=\d{4})", "", key)
 
 
 def written_time(fields: dict[str, Any], feed: Feed) -> str | None:

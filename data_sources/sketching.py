@@ -10,12 +10,15 @@ from data_sources.clocks import EARLIEST
 from data_sources.keys import children, key_order, push_id, push_time
 from data_sources.layout import Shape, join
 from data_sources.paging import DAY
-from data_sources.reader import is_plausible
+from data_sources.reader import is_plausible, unprefixed
 from data_sources.source import Tree
 from data_sources.stamps import as_day, is_clock, is_day, standard_stamp
 from data_sources.values import MAX_DEPTH
 
 MAX_NODES = 3000
+MAX_CHILDREN = 300
+# More children than this under random keys are records, not devices.
+MAX_RANDOM_DEVICES = 50
 # More numbered children than this are a list, whatever they hold.
 MAX_NUMBERED_PARTS = 16
 SPOTS = 8
@@ -25,6 +28,8 @@ AT_ONCE = 8
 # No database has such a key, but a file may. A mapping could not name it.
 _NO_KEY = re.compile(r"[.$#\[\]/]|^\*?$")
 _NUMBERED = re.compile(r"(\D*)\d+", re.ASCII)
+_RANDOM = re.compile(r"(?=.*\d)[-\w]{16,}", re.ASCII)
+_LIST_NAME = re.compile(r"(log|reading|record|measurement)s?$|histor|riwayat", re.I)
 _COUNTER = re.compile(r"(data|dato|reading|record|log|entry|sample|lectura|leitura|item)[-_ ]?", re.I)
 
 
@@ -59,8 +64,8 @@ def sketch(tree: Tree, now: int, rows: int = 30) -> Sketch:
             deeper = []
             for (parent, key, path), node in zip(level, nodes, strict=True):
                 parent[key] = {} if isinstance(node, dict) else node
-                for each in sorted(children(node)):
-                    if _NO_KEY.search(each):
+                for place, each in enumerate(sorted(children(node))):
+                    if place >= MAX_CHILDREN or _NO_KEY.search(each):
                         found.unexplored.append(join(path, each))
                     else:
                         deeper.append((parent[key], each, join(path, each)))
@@ -112,10 +117,14 @@ class _Sampler:
         """Whether these are a list's positions, counters, uptimes or times that do not sort."""
         if _mostly([self._is_stamp(key) for key in keys[:50]]):
             return True
+        first = join(path, keys[0])
+        if _mostly([bool(_RANDOM.fullmatch(key)) for key in keys]) and (
+            len(keys) > MAX_RANDOM_DEVICES or _LIST_NAME.search(path.rpartition("/")[2])
+        ):
+            return not self._leads_to_list(first, depth=2)
         prefixes = [found[1] for key in keys if (found := _NUMBERED.fullmatch(key))]
         if len(set(prefixes)) != 1 or 2 * len(prefixes) <= len(keys):
             return False
-        first = join(path, keys[0])
         if prefixes[0] and not _COUNTER.fullmatch(prefixes[0]):
             return len(keys) > MAX_NUMBERED_PARTS and not isinstance(self.tree.outline(first), dict)
         return not self._leads_to_list(first, depth=2)
@@ -134,7 +143,9 @@ class _Sampler:
         return in_order and is_plausible(standard_stamp(key), self.now)
 
     def _is_stamp(self, key: str) -> bool:
-        return is_clock(key) or any(is_plausible(standard_stamp(key, o), self.now) for o in (True, False))
+        return is_clock(key) or any(
+            is_plausible(standard_stamp(unprefixed(key), o), self.now) for o in (True, False)
+        )
 
     def _holds_list(self, node: Any) -> bool:
         return any(

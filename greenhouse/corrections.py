@@ -82,12 +82,12 @@ def _read_again(connection: sa.Connection, origin: Origin, changed: Layout, now:
             )
         connection.execute(samples.update().where(_same_row(samples)), updates)
     for device in sorted(touched):
-        _derive_again(connection, device)
+        derive_again(connection, device)
     recheck_soon(connection)
     return moved
 
 
-def _derive_again(connection: sa.Connection, device: str) -> None:
+def derive_again(connection: sa.Connection, device: str) -> None:
     """Replaces a device's readings with what its samples now mean, each under its own source's mapping."""
     own = series.c.device == device
     for table in (schema.rollups, schema.readings):

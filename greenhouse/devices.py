@@ -1,5 +1,6 @@
 """The devices in the store, and the latest from each of their sensors."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import groupby
@@ -15,6 +16,7 @@ from greenhouse.times import from_seconds, optional_time
 
 # A reading speaks for this many logging intervals. After that the value is unknown.
 INTERVALS_HELD = 3
+_READABLE_KEY = re.compile(r"[^\W\d_]{3,15}([ _/-][^\W\d_]{1,15}){0,3}[ _/-]?\d{0,3}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,12 +87,25 @@ def list_devices(store: Store, settings: Settings) -> list[Device]:
     devices = []
     for number, (key, rows) in enumerate(groups, 1):
         rows.sort(key=lambda row: (rank.get(row.sensor, len(rank)), row.sensor))
-        numbered = f"Rig {number}" if len(groups) > 1 else "Greenhouse rig"
-        name = settings.device(key).name or from_files.get(key, numbered)
+        name = settings.device(key).name or from_files.get(key) or usual_name(key, number, len(groups))
         devices.append(
             Device(key=key, name=name, channels={row.sensor: _channel(row, settings) for row in rows})
         )
     return sorted(devices, key=lambda device: device.last_seen, reverse=True)
+
+
+def usual_name(key: str, number: int, among: int) -> str:
+    """Its key if that reads as a name, such as `north_house` or `node2`, and is no account's id."""
+    if among == 1:
+        return "Greenhouse rig"
+    words = re.findall(r"[^\W\d_]+|\d+", key)
+    if (
+        _READABLE_KEY.fullmatch(key)
+        and key != "rig"
+        and all(w.islower() or w.istitle() or w.isdecimal() for w in words)
+    ):
+        return " ".join(words).capitalize()
+    return f"Rig {number}"
 
 
 def has_data(store: Store) -> bool:

@@ -35,7 +35,8 @@ class Health:
     problem: str | None
     photo_problem: str | None
     clock_problem: str | None
-    next_photo_due: datetime | None
+    # By camera.
+    next_photo_due: dict[str, datetime]
     undated_samples: int
     # The rig's own "water_percent" and "seconds_until_empty", which are often long out of date.
     rig_figures: dict[str, RigFigure]
@@ -65,8 +66,8 @@ def source_health(store: Store) -> Health:
     with store.read() as connection:
         polled = connection.execute(_POLLED).all()
         failing = [source for source in polled if source.problem or source.list_problem]
-        figures = {row.name: row for row in connection.execute(sa.select(notices).order_by(notices.c.time))}
-        next_photo = figures.pop("next_photo", None)
+        noticed = connection.execute(sa.select(notices).order_by(notices.c.time)).all()
+        figures = {row.name: row for row in noticed if row.name != "next_photo"}
         undated = sa.select(sa.func.count()).select_from(samples).where(samples.c.time.is_(None))
 
         def said(problems: dict[str, str | None]) -> str | None:
@@ -84,7 +85,11 @@ def source_health(store: Store) -> Health:
             photo_problem=said({source.name: source.photo_problem for source in polled})
             or _missing_photos(connection, polled=bool(polled)),
             clock_problem=_clock_problem(connection),
-            next_photo_due=from_seconds(next_photo.time + int(next_photo.value)) if next_photo else None,
+            next_photo_due={
+                row.device: from_seconds(row.time + int(row.value))
+                for row in noticed
+                if row.name == "next_photo"
+            },
             undated_samples=connection.execute(undated).scalar_one(),
             rig_figures={name: RigFigure(from_seconds(row.time), row.value) for name, row in figures.items()},
         )

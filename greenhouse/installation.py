@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -32,6 +32,15 @@ class View:
     own_store: Store
     settings: Settings
     now: datetime
+    # The camera whose frames are shown. None is all of them.
+    camera: str | None = None
+
+    def for_device(self, key: str) -> "View":
+        """With that device's crop and zone."""
+        return replace(self, settings=self.settings.for_device(key))
+
+    def for_camera(self, key: str) -> "View":
+        return replace(self.for_device(key), camera=key)
 
     @property
     def is_demo(self) -> bool:
@@ -75,7 +84,7 @@ class Installation:
         return View(
             store=demo.store if demo else self.store,
             own_store=self.store,
-            settings=settings.model_copy(update={"crop": demo.crop}) if demo else settings,
+            settings=settings.model_copy(update={"crop": demo.crop, "devices": {}}) if demo else settings,
             now=utc_now(),
         )
 

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
+from functools import partial
 
 import sqlalchemy as sa
 
-from greenhouse.pictures import FrameFigures, Picture, frame_figures, list_pictures
+from greenhouse.pictures import FrameFigures, Picture, frame_figures, list_pictures, taken_by
 from greenhouse.store import Store
 from greenhouse.store.schema import pictures
 from greenhouse.times import from_seconds
@@ -34,8 +35,10 @@ class LeafHealth:
     unexamined: int
 
 
-def leaf_health(store: Store, start: datetime, end: datetime, zone: tzinfo) -> LeafHealth:
-    frames = frame_figures(store, start, end)
+def leaf_health(
+    store: Store, start: datetime, end: datetime, zone: tzinfo, camera: str | None = None
+) -> LeafHealth:
+    frames = frame_figures(store, start, end, camera)
     not_ruled_out = [f for f in frames if f.measurable is not False and f.decided_kind != "unusable"]
     readable = [frame for frame in not_ruled_out if frame.measurable]
     return LeafHealth(
@@ -56,32 +59,38 @@ def day_start(day: date, zone: tzinfo) -> datetime:
     return datetime.combine(day, time(), zone)
 
 
-def frames_on(store: Store, day: date, zone: tzinfo) -> list[Picture]:
+def frames_on(store: Store, day: date, zone: tzinfo, camera: str | None = None) -> list[Picture]:
     """Newest first."""
-    return list_pictures(store, "frame", start=day_start(day, zone), end=day_start(day + timedelta(1), zone))
+    return list_pictures(
+        store, "frame", start=day_start(day, zone), end=day_start(day + timedelta(1), zone), camera=camera
+    )
 
 
 def typical_frame(frames: Sequence[Picture]) -> Picture | None:
     """The readable frame with the median lesion share."""
+    readable = [frame for frame in frames if frame.measurable]
     ranked = sorted(
-        (frame for frame in frames if frame.measurable),
+        [frame for frame in readable if frame.photo] or readable,
         key=lambda frame: (frame.diagnosis and frame.diagnosis.lesion_percent) or 0,
     )
     return ranked[len(ranked) // 2] if ranked else None
 
 
-def latest_readable_frame(store: Store) -> Picture | None:
+def latest_readable_frame(store: Store, camera: str | None = None) -> Picture | None:
     """At night that is the evening's last. If no recent frame is readable, the newest, which says why."""
-    recent = list_pictures(store, "frame", having="photo", limit=RECENT_FRAMES)
+    newest = partial(list_pictures, store, "frame", limit=RECENT_FRAMES, camera=camera)
+    # The camera's own diagnosis counts too, where its photo cannot be had.
+    recent = [frame for frame in newest() if frame.diagnosis] or newest(having="photo")
     return next((frame for frame in recent if frame.measurable), recent[0] if recent else None)
 
 
-def frame_times(store: Store) -> tuple[datetime, datetime] | None:
+def frame_times(store: Store, camera: str | None = None) -> tuple[datetime, datetime] | None:
     """When the first and the latest frame were taken."""
     # Two queries, as SQLite finds one extreme from the index but scans for both at once.
     ends = (sa.func.min(pictures.c.time), sa.func.max(pictures.c.time))
+    own = (pictures.c.kind == "frame") & (taken_by(camera) if camera else sa.true())
     with store.read() as connection:
-        first, last = (connection.scalar(sa.select(end).where(pictures.c.kind == "frame")) for end in ends)
+        first, last = (connection.scalar(sa.select(end).where(own)) for end in ends)
     return None if first is None or last is None else (from_seconds(first), from_seconds(last))
 
 

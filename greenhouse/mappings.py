@@ -19,7 +19,7 @@ from greenhouse.settings import Settings
 MAPPINGS_FOLDER = "mappings"
 HEADER = """\
 # How Leafwatch reads this database. Correct anything here, and stored history follows: at once while
-# it is recording, or at the next sync or import. docs/rig.md explains each key.
+# it is recording, or at the next sync or import. docs/mapping.md explains each key.
 # The file is written again, without your comments, when the database gains a node.
 
 """

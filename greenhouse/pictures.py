@@ -106,9 +106,10 @@ def list_pictures(
     outcome: Outcome | None = None,
     having: Literal["photo", "labelled_photo"] | None = None,
     limit: int | None = None,
+    camera: str | None = None,
 ) -> list[Picture]:
     """Newest first, from `start` up to but not including `end`."""
-    query = _within(PICTURES, kind, start, end).order_by(pictures.c.time.desc(), pictures.c.id.desc())
+    query = _within(PICTURES, kind, start, end, camera).order_by(pictures.c.time.desc(), pictures.c.id.desc())
     if outcome:
         query = query.where(diagnoses.c.outcome == outcome)
     if having:
@@ -133,11 +134,13 @@ def get_picture(store: Store, picture_id: int) -> Picture | None:
 
 
 def frame_figures(
-    store: Store, start: datetime | None = None, end: datetime | None = None
+    store: Store, start: datetime | None = None, end: datetime | None = None, camera: str | None = None
 ) -> list[FrameFigures]:
     """Oldest first, from `start` up to but not including `end`."""
     columns = [PICTURES.selected_columns[name] for name in FrameFigures._fields]
-    query = _within(sa.select(*columns).select_from(_JUDGED), "frame", start, end).order_by(pictures.c.time)
+    query = _within(sa.select(*columns).select_from(_JUDGED), "frame", start, end, camera).order_by(
+        pictures.c.time
+    )
     with store.read() as connection:
         return [FrameFigures(row[0], from_seconds(row[1]), *row[2:]) for row in connection.execute(query)]
 
@@ -150,7 +153,20 @@ def load_observation(store: Store, picture_id: int) -> bytes | None:
     return data
 
 
-def _within(query: Any, kind: PictureKind | None, start: datetime | None, end: datetime | None) -> Any:
+def taken_by(camera: str) -> sa.ColumnElement[bool]:
+    # As an expression, or SQLite would walk the camera's whole history by its other index.
+    return pictures.c.device + "" == camera
+
+
+def _within(
+    query: Any,
+    kind: PictureKind | None,
+    start: datetime | None,
+    end: datetime | None,
+    camera: str | None = None,
+) -> Any:
+    if camera:
+        query = query.where(taken_by(camera))
     if kind:
         query = query.where(pictures.c.kind == kind)
     if start:

@@ -32,7 +32,7 @@ PHOTO_SLICE = 20
 
 NO_PHOTO_SOURCE = (
     "No Storage bucket or photo folder is set, so there are no photos; "
-    "name one with `leafwatch connect --bucket` or `--photos`."
+    "connect again and name one (--bucket or --photos on the command line)."
 )
 
 logger = logging.getLogger(__name__)

@@ -17,7 +17,7 @@ from greenhouse.interpreting import Interpreter
 from greenhouse.mappings import Mapping, mapping_for_database
 from greenhouse.recorder import NO_PHOTO_SOURCE
 from greenhouse.sample_intake import Origin
-from greenhouse.sensors import Sensor, sensor_for
+from greenhouse.sensors import SENSORS, Sensor, sensor_for
 from greenhouse.settings import Firebase, Settings
 from greenhouse.times import from_seconds, optional_time
 
@@ -76,7 +76,13 @@ def _devices(tree: Tree, origin: Origin, now: int) -> list[FoundDevice]:
         device.clock_disagrees = moment.corrected if moment else sample.stamp.text is not None
         for key, kind, value in interpreter.readings(sample.fields):
             device.readings[sensor_for(key, kind)] = value
+    for device in devices.values():
+        device.readings = {each: device.readings[each] for each in sorted(device.readings, key=_in_order)}
     return [devices[key] for key in sorted(devices) if devices[key].readings]
+
+
+def _in_order(sensor: Sensor) -> tuple[bool, int, str]:
+    return sensor.kind == "relay", [*SENSORS, sensor.key].index(sensor.key), sensor.key
 
 
 def _look_at_photos(found: Survey, tree: Tree, photos: PhotoSource | None, origin: Origin, now: int) -> None:

@@ -16,12 +16,12 @@ SIZE = (560, 420)
 FRAME_MILLISECONDS = 350
 
 
-def time_lapse(store: Store, days: Sequence[date], zone: tzinfo) -> bytes | None:
+def time_lapse(store: Store, days: Sequence[date], zone: tzinfo, camera: str | None = None) -> bytes | None:
     """A GIF of each day's typical frame, thinned evenly if there are many. None with fewer than two."""
     chosen = np.unique(np.linspace(0, len(days) - 1, min(len(days), MOST_FRAMES)).round().astype(int))
     stills = []
     for day in (days[index] for index in chosen):
-        frame = typical_frame(frames_on(store, day, zone))
+        frame = typical_frame(frames_on(store, day, zone, camera))
         if frame and frame.photo and (jpeg := load_photo(store, frame.photo)):
             still = ImageOps.pad(Image.open(io.BytesIO(jpeg)), SIZE)
             caption = f"{day.day} {day:%b %Y}"

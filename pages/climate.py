@@ -4,6 +4,7 @@ import streamlit as st
 
 from dashboard.context import current_view
 from dashboard.widgets.air import air_section
+from dashboard.widgets.devices import comparison
 from dashboard.widgets.diary import diary_entries, with_diary
 from dashboard.widgets.filters import RANGES, choose_device, choose_period
 from dashboard.widgets.history import choose_sensors, relay_card, sensor_cards
@@ -12,6 +13,7 @@ from dashboard.widgets.water import water_section
 from dashboard.wording import ago, zone_name
 from greenhouse.devices import list_devices
 from greenhouse.health import source_health
+from greenhouse.water.summary import WATER_CHANNELS
 
 view = current_view()
 connection_notice(view, source_health(view.store))
@@ -21,15 +23,26 @@ if not devices:
     st.stop()
 
 device = choose_device(devices)
+view = view.for_device(device.key)
 period = choose_period(view, device.first_seen, device.last_seen, ranges=list(RANGES), default="Week")
 period = with_diary(view, period)
 
-sensors, air, water, diary = st.tabs(
-    ["Sensors", "Air and disease", "Water", "Diary"], key="section", on_change="rerun", bind="query-params"
+has = device.channels.keys()
+offered = {
+    "Sensors": True,
+    "Compare": len(devices) > 1,
+    "Air and disease": has >= {"temperature", "humidity"},
+    "Water": bool(has & WATER_CHANNELS),
+    "Diary": True,
+}
+names = [name for name in offered if offered[name]]
+tabs = st.tabs(names, key="section", on_change="rerun", bind="query-params")
+name, tab = next(
+    ((name, tab) for name, tab in zip(names, tabs, strict=True) if tab.open), (names[0], tabs[0])
 )
-if sensors.open:
-    with sensors:
-        channels = choose_sensors(device)
+with tab:
+    if name == "Sensors":
+        channels = choose_sensors(device) if len(device.sensors) > 1 else device.sensors
         st.caption(
             f"Last reading {ago(device.last_seen, view.now)}. Charts are in {zone_name(view.zone)}, "
             "and break where there was no usable reading."
@@ -37,12 +50,11 @@ if sensors.open:
         sensor_cards(view, channels, period)
         if device.relays:
             relay_card(view, device, period)
-if air.open:
-    with air:
+    elif name == "Compare":
+        comparison(view, devices, period)
+    elif name == "Air and disease":
         air_section(view, device, period)
-if water.open:
-    with water:
+    elif name == "Water":
         water_section(view, device, period)
-if diary.open:
-    with diary:
+    else:
         diary_entries(view, period)

@@ -5,11 +5,12 @@ import streamlit as st
 from dashboard.context import current_view
 from dashboard.shell import refresh_soon
 from dashboard.widgets.diary import with_diary
-from dashboard.widgets.filters import choose_period, whole_days
+from dashboard.widgets.filters import choose_camera, choose_period, whole_days
 from dashboard.widgets.frames import day_of_frames, two_days
 from dashboard.widgets.notices import camera_notices, connection_notice, stop_without_frames
 from dashboard.widgets.treatments import time_lapse_card, treatment_card
 from dashboard.widgets.trend import trend_charts, trend_figures, trend_sentence
+from greenhouse.cameras import list_cameras
 from greenhouse.diary import entries
 from greenhouse.health import source_health
 from greenhouse.leaf_health import frame_times, leaf_health
@@ -19,7 +20,9 @@ from greenhouse.models import policy_for
 view = current_view()
 recording = source_health(view.store)
 connection_notice(view, recording)
-first, last = frame_times(view.store) or stop_without_frames()
+if cameras := list_cameras(view.store, view.settings):
+    view = view.for_camera(choose_camera(cameras).key)
+first, last = frame_times(view.store, view.camera) or stop_without_frames()
 camera_notices(recording)
 
 period = whole_days(
@@ -27,7 +30,7 @@ period = whole_days(
 )
 period = with_diary(view, period)
 moves = days_of("moved_camera", entries(view.store, period.start, period.end), view.zone)
-health = leaf_health(view.store, period.start, period.end, view.zone)
+health = leaf_health(view.store, period.start, period.end, view.zone, view.camera)
 comparable = since_last_move(health, moves)
 if view.is_demo and health.unexamined:
     refresh_soon()

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from dashboard.context import current_view, installation
+from dashboard.widgets.settings.devices import devices_form
 from dashboard.widgets.settings.greenhouse import connection_card, greenhouse_form
 from dashboard.widgets.settings.notifications import notifications_section
 from dashboard.widgets.settings.saving import confirm_saved
@@ -15,8 +16,8 @@ view = current_view()
 settings = load_settings(installation().home)
 confirm_saved()
 
-general, targets, water, notifications = st.container(width=760).tabs(
-    ["General", "Targets", "Water", "Notifications"],
+general, devices, targets, water, notifications = st.container(width=760).tabs(
+    ["General", "Devices", "Targets", "Water", "Notifications"],
     key="section",
     on_change="rerun",
     bind="query-params",
@@ -24,7 +25,10 @@ general, targets, water, notifications = st.container(width=760).tabs(
 if general.open:
     with general:
         greenhouse_form(view, settings)
-        connection_card(settings)
+        connection_card(view, settings)
+if devices.open:
+    with devices:
+        devices_form(view, settings)
 if targets.open:
     with targets:
         targets_form(view, settings)

@@ -1,11 +1,23 @@
 """A sensor against its target, and the relays' timeline."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import plotly.graph_objects as go
 
-from dashboard.charts.frame import BLUE, GREEN, GREY, Period, lone_point_sizes, time_figure, tint
+from dashboard.charts.frame import (
+    AMBER,
+    BLUE,
+    GOLD,
+    GREEN,
+    GREY,
+    RED,
+    VIOLET,
+    Period,
+    lone_point_sizes,
+    time_figure,
+    tint,
+)
 from dashboard.text import chart_text
 from greenhouse.daylight import BandStep
 from greenhouse.history import Line, Span
@@ -13,19 +25,20 @@ from greenhouse.sensors import Sensor
 from greenhouse.times import from_seconds
 from greenhouse.water.waterings import Watering
 
+# Colour alone does not tell lines apart.
+RIG_STYLES = (
+    (BLUE, "solid"),
+    (AMBER, "dash"),
+    (GREEN, "dot"),
+    (VIOLET, "dashdot"),
+    (RED, "longdash"),
+    (GOLD, "longdashdot"),
+)
+
 
 def sensor_chart(sensor: Sensor, line: Line, target: Sequence[BandStep], period: Period) -> go.Figure:
     figure = time_figure(period, height=210)
-    unit = f" {chart_text(sensor.unit)}".rstrip()
-    values = [None if value is None else round(sensor.shown(value), 6) for value in line.values]
-    figure.add_scatter(
-        x=[period.on_axis(time) for time in line.times],
-        y=values,
-        mode="lines+markers",
-        line={"color": BLUE, "width": 1.8},
-        marker={"size": lone_point_sizes(values), "opacity": 1, "line": {"width": 0}},
-        hovertemplate=f"%{{y:,.{sensor.decimals}f}}{unit}<extra></extra>",
-    )
+    values = _add_line(figure, sensor, line, period, BLUE)
     limits = [
         sensor.shown(limit) for step in target for limit in (step.low, step.high) if math.isfinite(limit)
     ]
@@ -47,7 +60,35 @@ def sensor_chart(sensor: Sensor, line: Line, target: Sequence[BandStep], period:
         if limits
     ]
     figure.layout.shapes += tuple(bands)
-    return figure.update_layout(hovermode="x", yaxis={"range": [bottom, top], "ticksuffix": unit})
+    return figure.update_layout(yaxis_range=[bottom, top])
+
+
+def comparison_chart(sensor: Sensor, lines: Mapping[int, tuple[str, Line]], period: Period) -> go.Figure:
+    """Each rig's name and line, under its place among those compared."""
+    figure = time_figure(period, height=250)
+    for place, (name, line) in lines.items():
+        colour, dash = RIG_STYLES[place % len(RIG_STYLES)]
+        _add_line(figure, sensor, line, period, colour)
+        figure.data[-1].update(name=chart_text(name), line_dash=dash)
+    return figure.update_layout(showlegend=True, margin_t=32)
+
+
+def _add_line(
+    figure: go.Figure, sensor: Sensor, line: Line, period: Period, colour: str
+) -> list[float | None]:
+    """Gives the values as they are drawn."""
+    unit = f" {chart_text(sensor.unit)}".rstrip()
+    values = [None if value is None else round(sensor.shown(value), 6) for value in line.values]
+    figure.add_scatter(
+        x=[period.on_axis(time) for time in line.times],
+        y=values,
+        mode="lines+markers",
+        line={"color": colour, "width": 1.8},
+        marker={"size": lone_point_sizes(values), "opacity": 1, "line": {"width": 0}},
+        hovertemplate=f"%{{y:,.{sensor.decimals}f}}{unit}<extra></extra>",
+    )
+    figure.update_layout(hovermode="x", yaxis_ticksuffix=unit)
+    return values
 
 
 def watering_chart(soil: Sensor, line: Line, waterings: Sequence[Watering], period: Period) -> go.Figure:

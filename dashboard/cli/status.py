@@ -40,7 +40,11 @@ def status(form: str) -> None:
     if form == "json":
         write_json_lines((_record(each, settings.zone, now) for each in statuses), sys.stdout)
     else:
-        lines = [line for each in statuses for line in _device_lines(each, settings, now)]
+        lines = [
+            line
+            for each in statuses
+            for line in _device_lines(each, settings.for_device(each.device.key), now)
+        ]
         lines += [_camera_line(frame, settings.zone, now) for frame in frames]
         for line in lines:
             click.echo(printable(line))

@@ -15,6 +15,7 @@ from dashboard.wording import day_name, growth_words, limits_words, moment, perc
 from greenhouse.alerting.checking import check_alerts
 from greenhouse.alerting.links import rig_name
 from greenhouse.alerting.records import alerts_between
+from greenhouse.cameras import list_cameras
 from greenhouse.climate.pressure import outlook
 from greenhouse.devices import Device, list_devices
 from greenhouse.diary import entries
@@ -46,7 +47,7 @@ def weekly_report(
     end = min(now, day_start(last_day + timedelta(1), zone))
     week = Week(start, end, zone, entries(store, start, end)[::-1])
     check_alerts(store, settings, now)
-    devices = list_devices(store, settings)
+    devices, cameras = list_devices(store, settings), list_cameras(store, settings)
     templates = Environment(
         loader=PackageLoader("dashboard", "assets"),
         autoescape=True,
@@ -62,10 +63,16 @@ def weekly_report(
         week=week,
         size=(sketch.WIDTH, sketch.HEIGHT),
         alerts=alerts_between(store, start, end),
-        rigs=[_rig(store, device, settings, week) for device in devices if device.first_seen <= end],
-        leaves=_leaves(store, week),
+        rigs=[
+            _rig(store, device, settings.for_device(device.key), week)
+            for device in devices
+            if device.first_seen <= end
+        ],
+        cameras=[{"heading": f"Leaves: {each.name}", **_leaves(store, week, each.key)} for each in cameras]
+        if len(cameras) > 1
+        else [{"heading": "Leaves", **_leaves(store, week, None)}],
         moment=partial(moment, zone=zone),
-        rig_name=partial(rig_name, devices=devices),
+        rig_name=partial(rig_name, devices=[*devices, *cameras]),
         in_words=in_words,
     )
 
@@ -95,15 +102,15 @@ def _sensors(store: Store, device: Device, settings: Settings, week: Week) -> It
         }
 
 
-def _leaves(store: Store, week: Week) -> dict[str, Any]:
-    lesion = leaf_health(store, week.start - timedelta(COMPARED_DAYS), week.end, week.zone).lesion
+def _leaves(store: Store, week: Week, camera: str | None) -> dict[str, Any]:
+    lesion = leaf_health(store, week.start - timedelta(COMPARED_DAYS), week.end, week.zone, camera).lesion
     diary = entries(store, week.start - timedelta(COMPARED_DAYS), week.end)
     first_day, last_day = week.start.date(), week.end.astimezone(week.zone).date()
     comparable = same_view(lesion, days_of("moved_camera", diary, week.zone), last_day)
     days = [spread for spread in comparable if spread.day >= first_day]
     photos = []
     for spread in days[:1] + days[1:][-1:]:
-        frame = typical_frame(frames_on(store, spread.day, week.zone))
+        frame = typical_frame(frames_on(store, spread.day, week.zone, camera))
         if frame and frame.photo and (jpeg := load_photo(store, frame.photo)):
             label = frame.settled_label
             source = "an agronomist" if frame.decision else "the model"

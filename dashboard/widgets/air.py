@@ -38,7 +38,7 @@ def air_section(view: View, device: Device, period: Period) -> None:
     month = outlook(view.store, device, view.settings, period.end)
     if month is None:
         st.info(
-            "This needs temperature and humidity from one rig. Connect both, or choose a later day.",
+            "This needs usable temperature and humidity. Choose a later day, or check the probe.",
             icon=":material/air:",
         )
         return

@@ -11,6 +11,7 @@ from dashboard.text import plain
 from dashboard.wording import moment
 from greenhouse.alerting.links import chart_of, rig_name
 from greenhouse.alerting.records import Alert, acknowledge, alerts_between, snooze
+from greenhouse.cameras import Camera
 from greenhouse.devices import Device
 from greenhouse.errors import LeafwatchError
 from greenhouse.installation import View
@@ -23,7 +24,7 @@ BADGES = {"critical": ":red-badge[Critical]", "warning": ":orange-badge[Warning]
 HISTORY_STEP = 20
 
 
-def alert_cards(view: View, alerts: Sequence[Alert], devices: Sequence[Device]) -> None:
+def alert_cards(view: View, alerts: Sequence[Alert], devices: Sequence[Device | Camera]) -> None:
     if not alerts:
         return
     grid = st.grid(min(3, max(2, len(alerts))), min_column_width=340, gap=10)
@@ -50,7 +51,7 @@ def delivery_notice(view: View) -> None:
     st.warning(f"**Notifications are not getting through.** {problem}", icon=":material/notifications_off:")
 
 
-def alert_history(view: View, devices: Sequence[Device]) -> None:
+def alert_history(view: View, devices: Sequence[Device | Camera]) -> None:
     history = st.expander("Earlier alerts", icon=":material/history:", key="earlier", on_change="rerun")
     if not history.open:
         return
@@ -70,7 +71,7 @@ def alert_history(view: View, devices: Sequence[Device]) -> None:
             st.button("Show more", on_click=st.session_state.update, args=[{"alerts_shown": 2 * shown}])
 
 
-def _heading(alert: Alert, devices: Sequence[Device]) -> str:
+def _heading(alert: Alert, devices: Sequence[Device | Camera]) -> str:
     name = rig_name(alert, devices)
     return plain(f"{name}: {alert.title}" if name else alert.heading)
 
@@ -81,7 +82,7 @@ def _set_aside(view: View, alert: Alert) -> str | None:
     return f"Acknowledged {moment(alert.acknowledged, view.zone)}." if alert.acknowledged else None
 
 
-def _actions(view: View, alert: Alert, devices: Sequence[Device]) -> None:
+def _actions(view: View, alert: Alert, devices: Sequence[Device | Camera]) -> None:
     def snooze_chosen() -> None:
         snooze(view.store, alert.id, utc_now() + SNOOZES[st.session_state[f"snooze-{alert.id}"]])
 

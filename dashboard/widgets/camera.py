@@ -25,7 +25,8 @@ def latest_photos(view: View, newest: Picture, readable: Picture | None, health:
             with st.container(gap="xxsmall"):
                 show_photo(view.store, readable)
                 which = "The latest frame" if readable.id == newest.id else "The latest readable frame"
-                st.caption(f"{which}, {moment(readable.time, view.zone)}")
+                by = "" if readable.photo else ", as the camera itself diagnosed it"
+                st.caption(f"{which}, {moment(readable.time, view.zone)}{by}")
             picture_verdict(view, view.store, readable)
             if readable.measurable:
                 measures(readable.diagnosis)
@@ -49,7 +50,7 @@ def rig_says(frame: Picture) -> str:
 
 def _labelled_photo(view: View) -> str | None:
     """Shows the latest, and returns its caption."""
-    for frame in list_pictures(view.store, "frame", having="labelled_photo", limit=1):
+    for frame in list_pictures(view.store, "frame", having="labelled_photo", limit=1, camera=view.camera):
         if jpeg := load_photo(view.store, frame.labelled_photo or ""):
             st.image(jpeg, width="stretch", alt="The frame as the rig's own script marked it")
             return f"The rig's labelled photo, {moment(frame.time, view.zone)}"
@@ -57,7 +58,7 @@ def _labelled_photo(view: View) -> str | None:
 
 
 def _next_due(view: View, health: Health) -> str:
-    due = health.next_photo_due
+    due = health.next_photo_due.get(view.camera or "")
     if due is None:
         return ""
     late = f", and is {in_words(view.now - due)} late" if due < view.now else ""

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from dashboard.text import plain
+from greenhouse.cameras import devices_beside
 from greenhouse.climate.fit import climate_fit
 from greenhouse.devices import list_devices
 from greenhouse.installation import View
@@ -22,8 +23,10 @@ def climate_fit_note(view: View, picture: Picture, store: Store) -> None:
     if picture.diagnosis is None or label is None:
         return
     devices = list_devices(store, view.settings)
-    for device in devices:
-        if fit := climate_fit(store, device, view.settings, picture.diagnosis.crop, label, picture.time):
+    for device in devices_beside(store, picture.device, devices):
+        if fit := climate_fit(
+            store, device, view.settings.for_device(device.key), picture.diagnosis.crop, label, picture.time
+        ):
             where = f" at {plain(device.name)}" if len(devices) > 1 else ""
             st.caption(
                 f":material/air: **{VERDICTS[fit.fits]}{where}.** {fit.reason} "

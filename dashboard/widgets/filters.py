@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
+from typing import TypeVar
 
 import streamlit as st
 
 from dashboard.charts.frame import Period
 from dashboard.wording import moment
+from greenhouse.cameras import Camera
 from greenhouse.devices import Device
 from greenhouse.installation import View
 from greenhouse.leaf_health import day_start
@@ -20,21 +22,30 @@ RANGES = {
     "Year": timedelta(days=365),
     "All": None,
 }
+Choice = TypeVar("Choice", Device, Camera)
 
 
 def choose_device(devices: Sequence[Device]) -> Device:
-    """Asks only when there is more than one."""
-    if len(devices) == 1:
-        return devices[0]
-    by_key = {device.key: device for device in devices}
-    # By key, so that the order does not change each time another rig reports. The liveliest comes up first.
+    return _choose("Rig", devices)
+
+
+def choose_camera(cameras: Sequence[Camera]) -> Camera:
+    return _choose("Camera", cameras)
+
+
+def _choose(label: str, choices: Sequence[Choice]) -> Choice:
+    """Asks only when there is more than one. The first is the default."""
+    if len(choices) == 1:
+        return choices[0]
+    by_key = {each.key: each for each in choices}
+    # By key, so that the order does not change each time another one reports.
     keys = sorted(by_key)
     key = st.selectbox(
-        "Rig",
+        label,
         keys,
-        index=keys.index(devices[0].key),
+        index=keys.index(choices[0].key),
         format_func=lambda key: by_key[key].name,
-        key="rig",
+        key=label.lower(),
         bind="query-params",
         persist_state="session",
         width=320,

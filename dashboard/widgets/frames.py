@@ -33,7 +33,9 @@ def day_of_frames(view: View, first: datetime, latest: date) -> None:
     if st.session_state.pop("day_clicked", False):
         scroll = "document.getElementById('frames').scrollIntoView({behavior: 'smooth'})"
         st.html(f"<script>/* {view.now} */ {scroll}</script>", unsafe_allow_javascript=True)
-    frames = sorted(frames_on(view.store, day, view.zone), key=lambda frame: not frame.measurable)
+    frames = sorted(
+        frames_on(view.store, day, view.zone, view.camera), key=lambda frame: not frame.measurable
+    )
     if not frames:
         st.caption("The camera took none on that day. Choose another.")
     grid = st.grid(4, min_column_width=160, gap=(16, 10), key="day_frames")
@@ -51,7 +53,7 @@ def two_days(view: View, first: datetime, earlier: date, later: date) -> None:
     for label, key, default in (("Another first day", "then", earlier), ("Another last day", "now", later)):
         with grid.container(gap="xsmall"):
             day = choose_day(label, key, view, first) or default
-            if frame := typical_frame(frames_on(view.store, day, view.zone)):
+            if frame := typical_frame(frames_on(view.store, day, view.zone, view.camera)):
                 frame_tile(view, frame)
             else:
                 st.caption(f"No readable frame on {day_name(day)}. Choose another day.")

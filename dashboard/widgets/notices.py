@@ -27,8 +27,8 @@ def camera_notices(health: Health) -> None:
 
 def no_readings_yet() -> None:
     st.info(
-        "**No data yet.** Switch the rig on: its first reading comes after about three minutes, and shows "
-        "here by itself. Past data can be added with `leafwatch import FILE`.",
+        "**No data yet.** Switch the rig on: its next reading shows here by itself, usually within a few "
+        "minutes. Past data can be added with `leafwatch import FILE`.",
         icon=":material/hourglass_empty:",
     )
 

@@ -37,11 +37,15 @@ def time_lapse_card(view: View, health: LeafHealth) -> None:
             st.markdown(":gray[It needs readable frames from two days. Choose a longer range.]")
         elif st.toggle("Play", key="time_lapse"):
             days = [spread.day for spread in health.lesion]
-            if gif := _film(view.store, str(view.store.engine.url), days, view.settings.timezone):
+            if gif := _film(
+                view.store, str(view.store.engine.url), days, view.settings.timezone, view.camera
+            ):
                 st.image(gif, width="stretch", alt="The camera's frames, one for each day")
 
 
 @st.cache_data(max_entries=4, ttl=3600, show_spinner="Putting the frames together…")
-def _film(_store: Store, store_name: str, days: Sequence[date], timezone: str) -> bytes | None:
+def _film(
+    _store: Store, store_name: str, days: Sequence[date], timezone: str, camera: str | None
+) -> bytes | None:
     """`store_name` keeps the demo's film apart from the real one in the cache."""
-    return time_lapse(_store, days, ZoneInfo(timezone))
+    return time_lapse(_store, days, ZoneInfo(timezone), camera)

@@ -26,7 +26,7 @@ def water_section(view: View, device: Device, period: Period) -> None:
     figures = water_figures(water, device, view.settings)
     if not figures:
         st.info(
-            "Add a reservoir or soil moisture sensor to the rig to see its water.",
+            "No usable water readings at the end of this range. Choose another, or check the probes.",
             icon=":material/water_drop:",
         )
         return

@@ -46,7 +46,7 @@ def check_alerts(store: Store, settings: Settings, now: datetime) -> None:
     with store.read() as connection:
         checks = {row.device: row for row in connection.execute(alert_checks.select())}
     for device in list_devices(store, settings):
-        _check_device(store, device, settings, now, checks.get(device.key))
+        _check_device(store, device, settings.for_device(device.key), now, checks.get(device.key))
 
     confirmed = _confirmed(store, now)
     found = {REVIEW: (to_seconds(now), confirmed), **_camera_findings(store, settings, now, confirmed)}
@@ -59,7 +59,9 @@ def check_alerts(store: Store, settings: Settings, now: datetime) -> None:
 def preview(store: Store, device: Device, settings: Settings, sensor: str, now: datetime) -> tuple[int, int]:
     """How many alerts a sensor's limits in these settings would have raised, and over how many days."""
     last = to_seconds(device.last_seen)
-    evidence = Evidence(store, device, settings, last - (HISTORY_DAYS - 1) * DAY, to_seconds(now))
+    evidence = Evidence(
+        store, device, settings.for_device(device.key), last - (HISTORY_DAYS - 1) * DAY, to_seconds(now)
+    )
     findings = bands.band_findings(evidence, device.channels[sensor])
     days = min(HISTORY_DAYS, max(1, round((last - to_seconds(device.first_seen)) / DAY)))
     return sum(times_raised(finding.changes) for finding in findings), days
@@ -144,7 +146,8 @@ def _camera_findings(
     labels = {finding.subject for finding in confirmed if finding.changes[-1].problem}
     found = {}
     for name, frames in _frames_by_camera(store, start):
-        suspicions = list(leaves.suspected(frames, settings.crop, labels))
+        own = settings.for_device(name)
+        suspicions = list(leaves.suspected(frames, own.crop, labels))
         # A new model or threshold may have taken away every frame that an open alert rested on.
         if any(frame.measurable for frame in frames):
             seen = {finding.subject for finding in suspicions}
@@ -156,8 +159,8 @@ def _camera_findings(
             ]
         findings = [
             camera.silent_camera(frames, outages, to_seconds(now)),
-            camera.repeated_result(frames, settings),
-            leaves.lesions_rising(frames, diary, settings),
+            camera.repeated_result(frames, own),
+            leaves.lesions_rising(frames, diary, own),
         ]
         found[name] = to_seconds(frames[-1].time), findings + suspicions
     return found

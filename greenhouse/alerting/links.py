@@ -5,6 +5,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from greenhouse.alerting.records import LEAF_KINDS, Alert
+from greenhouse.cameras import Camera
 from greenhouse.devices import Device
 from greenhouse.sensors import sensor_for
 from greenhouse.settings import Settings
@@ -21,17 +22,15 @@ class Place(NamedTuple):
         return f"{base.rstrip('/')}/{address}" if base else None
 
 
-def chart_of(alert: Alert, devices: Sequence[Device]) -> Place:
+def chart_of(alert: Alert, devices: Sequence[Device | Camera]) -> Place:
+    name = rig_name(alert, devices)
     if alert.kind in LEAF_KINDS:
-        return Place("leaf_health", {})
+        return Place("leaf_health", {"camera": name} if name else {})
     query = {"sensors": sensor_for(alert.sensor).name} if alert.sensor else {}
-    if name := rig_name(alert, devices):
-        query["rig"] = name
-    return Place("climate", query)
+    return Place("climate", query | ({"rig": name} if name else {}))
 
 
-def rig_name(alert: Alert, devices: Sequence[Device]) -> str | None:
-    """Only where there are several."""
-    return (
-        next((each.name for each in devices if each.key == alert.device), None) if len(devices) > 1 else None
-    )
+def rig_name(alert: Alert, devices: Sequence[Device | Camera]) -> str | None:
+    """Of the rig or the camera, only where there are several."""
+    alike = [each for each in devices if isinstance(each, Camera) == (alert.kind in LEAF_KINDS)]
+    return next((each.name for each in alike if each.key == alert.device), None) if len(alike) > 1 else None

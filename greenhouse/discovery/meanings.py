@@ -86,10 +86,6 @@ def with_meanings(places: Sequence[Place]) -> tuple[list[Feed], list[str]]:
     return feeds, notes
 
 
-def _is_dated(place: Place) -> bool:
-    return place.feed.shape != "reused" or bool(place.feed.time) or any(":" in key for key in place.records)
-
-
 def _columns(place: Place) -> dict[str, list[Any]]:
     columns = defaultdict(list)
     for record in place.records.values():
@@ -174,7 +170,7 @@ def _outranks(one: _Claim, other: _Claim) -> bool:
     """A reading that is written twice is read once: from dated history before a node, and in °C before °F."""
 
     def rank(claim: _Claim) -> tuple[int, bool]:
-        source = (2 if _is_dated(claim.place) else 0) if claim.in_list else 1
+        source = (2 if claim.place.is_dated else 0) if claim.in_list else 1
         return source, claim.unit is None or claim.unit.symbol != "°F"
 
     return one.identity == other.identity and rank(one) > rank(other)

@@ -7,7 +7,7 @@ from typing import Any
 from data_sources.keys import children
 from data_sources.layout import BARE, CameraList, Feed, join
 from data_sources.photo_urls import parse_photo_url
-from data_sources.reader import flatten
+from data_sources.reader import flatten, read_record
 from data_sources.sketching import MAX_NUMBERED_PARTS, Rows
 from data_sources.values import as_switch, as_text
 from greenhouse.discovery import vocabulary as v
@@ -32,6 +32,8 @@ class Place:
     # From the device's own node down to the feed.
     below_device: str
     records: Records
+    # Whether its records' fields or keys say when they were made.
+    is_dated: bool = False
 
 
 @dataclass
@@ -146,7 +148,12 @@ class _Finder:
         if (catalogue or daily) and not feed.time:
             self.found.passed_over.append(path)
         else:
-            self.found.readings.append(Place(feed, below, records))
+            either_order = (replace(feed, day_first=order) for order in (True, False))
+            stamps = (
+                read_record(f, *each, self._now).stamp for f in either_order for each in records.items()
+            )
+            dated = rows.shape != "reused" or any(stamp.text for stamp in stamps)
+            self.found.readings.append(Place(feed, below, records, dated))
 
     def _photos(self, rows: Rows, path: str) -> None:
         records = [each if isinstance(each, dict) else {BARE: each} for each in rows.records.values()]

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from greenhouse.sensors import SENSORS
 
-_PLAIN_LETTERS = str.maketrans("đıłß", "dils")
+_PLAIN_LETTERS = str.maketrans("Đđıłß", "Ddils")
 
 
 def fold(text: str) -> str:

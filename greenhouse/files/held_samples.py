@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from greenhouse.corrections import _derive_again
+from greenhouse.corrections import derive_again
 from greenhouse.store.import_schema import imported_samples
 from greenhouse.store.schema import readings, samples
 
@@ -16,6 +16,6 @@ def withdraw_samples(connection: sa.Connection, number: int) -> int:
     size = sa.select(sa.func.count()).select_from(readings)
     before = connection.execute(size).scalar_one()
     for device in set(connection.scalars(samples.delete().where(listed).returning(samples.c.device))):
-        _derive_again(connection, device)
+        derive_again(connection, device)
     connection.execute(imported_samples.delete().where(own))
     return before - connection.execute(size).scalar_one()

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from greenhouse.alerting.checking import check_alerts
+from greenhouse.cameras import list_cameras
 from greenhouse.devices import list_devices
 from greenhouse.errors import LeafwatchError
 from greenhouse.notifying.announcing import announce_alerts, announce_review
@@ -46,7 +47,9 @@ class Notifier:
             # What is unsaid waits, and a slip in this file must not hold up the recording.
             logger.error("%s", error)
             return
-        wording = Wording(settings, list_devices(self._store, settings))
+        wording = Wording(
+            settings, [*list_devices(self._store, settings), *list_cameras(self._store, settings)]
+        )
         announce_alerts(self._store, wording, recipients, now)
         announce_review(self._store, wording, recipients, now)
         self._unsent = settings, recipients

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from greenhouse.alerting.links import Place, chart_of, rig_name
 from greenhouse.alerting.records import Alert
+from greenhouse.cameras import Camera
 from greenhouse.devices import Device
 from greenhouse.notifying.sending import Message
 from greenhouse.review.queue import Case
@@ -18,7 +19,7 @@ from greenhouse.times import in_words
 @dataclass(frozen=True)
 class Wording:
     settings: Settings
-    devices: Sequence[Device]
+    devices: Sequence[Device | Camera]
 
     def raised(self, alert: Alert) -> Message:
         critical = alert.severity == "critical"

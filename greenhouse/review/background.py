@@ -6,9 +6,10 @@ from functools import lru_cache
 import numpy as np
 import sqlalchemy as sa
 
+from greenhouse.cameras import devices_beside
 from greenhouse.devices import list_devices
 from greenhouse.history import Summary, summary
-from greenhouse.pictures import PICTURES, Picture, load_observation, picture_from
+from greenhouse.pictures import PICTURES, Picture, load_observation, picture_from, taken_by
 from greenhouse.review.queue import Case, decided_cases
 from greenhouse.sensors import Sensor
 from greenhouse.settings import Settings
@@ -35,8 +36,7 @@ def earlier_views(store: Store, frame: Picture) -> list[Picture]:
         then = to_seconds(frame.time - timedelta(days))
         query = (
             PICTURES.where(pictures.c.kind == "frame", pictures.c.time.between(then - 86400, then + 86400))
-            # As an expression, or SQLite would walk the camera's whole history by its other index.
-            .where(pictures.c.device + "" == frame.device, diagnoses.c.measurable)
+            .where(taken_by(frame.device), diagnoses.c.measurable, pictures.c.photo.is_not(None))
             .order_by(sa.func.abs(pictures.c.time - then))
         )
         with store.read() as connection:
@@ -45,8 +45,8 @@ def earlier_views(store: Store, frame: Picture) -> list[Picture]:
 
 
 def climate_before(store: Store, picture: Picture, settings: Settings) -> list[tuple[Sensor, Summary]]:
-    """From the picture's own device if that has sensors, or else the one heard from last."""
-    devices = sorted(list_devices(store, settings), key=lambda device: device.key != picture.device)
+    """From the picture's rig, or else the one heard from last."""
+    devices = devices_beside(store, picture.device, list_devices(store, settings))
     channels = [d.channels[key] for d in devices[:1] for key in CLIMATE_SENSORS if key in d.channels]
     start = picture.time - timedelta(CLIMATE_DAYS)
     return [

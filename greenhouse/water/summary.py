@@ -14,6 +14,7 @@ from greenhouse.water.waterings import Watering, waterings
 
 # An older level says too little about the present to forecast from.
 OLDEST_LEVEL = 6 * HOUR
+WATER_CHANNELS = {"reservoir_distance", "soil_moisture", "buffer_pump"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +34,7 @@ def water_week(store: Store, device: Device, settings: Settings, until: datetime
     start = max(end - USE_DAYS * DAY, to_seconds(device.first_seen))
     traces = {
         key: trace
-        for key in device.channels.keys() & {"reservoir_distance", "soil_moisture", "buffer_pump"}
+        for key in device.channels.keys() & WATER_CHANNELS
         if len((trace := load_trusted(store, device.channels[key], start, end)).between(start, end + 1))
     }
     levels = None

@@ -54,12 +54,11 @@ def test_overview_says_when_notifications_cannot_be_sent(greenhouse, store, home
     assert f"{RECIPIENTS_FILE} cannot be read" in words(show("overview"))
 
 
-def test_a_rig_without_the_sensors_for_a_tab_is_told_what_it_needs(greenhouse, show):
+def test_a_rig_is_offered_no_tab_that_it_lacks_the_sensors_for(greenhouse, show):
     greenhouse.recorder.take_snapshots(
         [(greenhouse.now, {"uid": {"co2": 600, "timestamp": stamp(greenhouse.now)}})]
     )
-    assert "needs temperature and humidity" in words(show("climate", section="Air and disease"))
-    assert "Add a reservoir" in words(show("climate", section="Water"))
+    assert [tab.label for tab in show("climate", section="Water").tabs] == ["Sensors", "Diary"]
 
 
 def test_a_diary_entry_is_drawn_on_every_chart_with_its_note_as_text(greenhouse, store, show):

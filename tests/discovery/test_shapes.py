@@ -95,6 +95,21 @@ SHAPES = {
         {"history": [None, {"temp": 24.1, "ts": EPOCH}, {"temp": 24.3, "ts": EPOCH + 300}]},
         [at("temperature", 24.1), at("temperature", 24.3, LATER)],
     ),
+    "random keys": (
+        {
+            "readings": {
+                "6f1c0a52-9d3e-4b7a-8c11-2f5e7d90ab34": {
+                    "temp": 24.1,
+                    "createdAt": "2025-06-20T07:30:00.000Z",
+                }
+            }
+        },
+        [at("temperature", 24.1)],
+    ),
+    "a word before the time in each key": (
+        {"now": {"temp": 24.1}, "old": {f"t_{EPOCH}": {"temp": 24.1}}},
+        [at("temperature", 24.1)],
+    ),
     "one list for several devices": (
         {"log": {A: {"deviceId": "north", "temp": 20}, B: {"deviceId": "south", "temp": 30}}},
         [at("temperature", 20, device="north"), at("temperature", 30, LATER, "south")],

@@ -70,7 +70,7 @@ def test_each_frame_is_fetched_once_newest_first_and_diagnosed(live, rig, corpus
     ]
     assert load_photo(live.store, stored[0].labelled_photo).startswith(b"\xff\xd8")
     health = source_health(live.store)
-    assert health.next_photo_due == stored[0].time + timedelta(minutes=30, seconds=25)
+    assert health.next_photo_due["camera"] == stored[0].time + timedelta(minutes=30, seconds=25)
     assert (health.problem, health.warnings) == (None, [])
 
 
@@ -115,7 +115,7 @@ def test_the_pis_clock_is_checked_apart_from_the_esp32s(live, rig):
     rig.photograph(START, zone=START.tzinfo)
     live.recorder.sync()
     assert live.times() == [frames(live)[0].time] == [START]
-    assert source_health(live.store).next_photo_due == START + timedelta(minutes=30, seconds=25)
+    assert source_health(live.store).next_photo_due["camera"] == START + timedelta(minutes=30, seconds=25)
 
 
 def test_bad_records_are_counted_and_block_nothing(live, rig, database):

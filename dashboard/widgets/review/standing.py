@@ -60,7 +60,7 @@ def second_opinion(store: Store, picture: Picture) -> None:
             st.toast("It is waiting under Review.", icon=":material/check:")
 
     answered = picture.decision and picture.kind == "upload"
-    if picture.diagnosis and not picture.waiting and not answered:
+    if picture.photo and picture.diagnosis and not picture.waiting and not answered:
         st.button("Ask for a second opinion", key=f"ask-{picture.id}", on_click=ask, size="small")
 
 

@@ -3,9 +3,11 @@
 import streamlit as st
 
 from dashboard.context import installation
+from dashboard.shell import link_to
 from dashboard.text import plain
-from dashboard.widgets.settings.saving import save
+from dashboard.widgets.settings.saving import save, saving
 from dashboard.widgets.zones import zone_names, zone_words
+from greenhouse.connecting import disconnect
 from greenhouse.installation import View
 from greenhouse.models import known_crops
 from greenhouse.settings import SETTINGS_FILE, Settings
@@ -47,11 +49,17 @@ def greenhouse_form(view: View, settings: Settings) -> None:
             )
 
 
-def connection_card(settings: Settings) -> None:
-    with st.card("Connection"):
-        if settings.firebase:
-            st.markdown(f"Recording from {plain(settings.firebase.url)}")
-        st.caption(
-            f"To connect {'another' if settings.firebase else 'a'} rig, run `leafwatch connect URL`. "
-            f"These settings can also be edited in {plain(str(installation().home / SETTINGS_FILE))}"
-        )
+def connection_card(view: View, settings: Settings) -> None:
+    home = installation().home
+    with st.card("Databases"):
+        for number, firebase in enumerate(settings.connections):
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                st.text(firebase.url, width="stretch")
+                with st.popover("Disconnect", type="tertiary", size="small", key=f"disconnect-{number}"):
+                    st.markdown("Recording from it stops. Its history stays.")
+                    confirmed = st.button("Stop recording", key=f"stop-{number}")
+            if confirmed:
+                with saving():
+                    disconnect(view.own_store, home, firebase.url)
+        link_to("connect", f"Connect {'another' if settings.connections else 'a'} database")
+        st.caption(f"These settings can also be edited in {plain(str(home / SETTINGS_FILE))}")

@@ -1,0 +1,29 @@
+import json
+
+from playwright.sync_api import expect
+
+from tests.browser.driving import PHONE, scrolls_sideways, serving, settle
+from tests.support.keys import secret_line, service_account
+
+
+def test_from_the_first_page_to_a_rigs_own_readings(visit, home, database):
+    database.push("greenhouse/log", {"airTemp": "75.2°F", "heater": True})
+    key = {
+        "name": "key.json",
+        "mimeType": "application/json",
+        "buffer": json.dumps(service_account()).encode(),
+    }
+    with serving(home) as url:
+        page = visit(f"{url}/connect", PHONE)
+        settle(page, "Connect")
+        page.get_by_role("textbox", name="Database address").fill(database.url)
+        page.locator("input[type=file]").set_input_files(key)
+        expect(page.get_by_text("key.json")).to_be_visible()
+        page.get_by_role("button", name="Look at the database").click()
+        expect(page.get_by_text("24.0 °C")).to_be_visible()
+        assert not scrolls_sideways(page)
+        page.get_by_role("button", name="Save and start recording").click()
+        settle(page, "Overview")
+        expect(page.get_by_text("Heater: on")).to_be_visible()
+        expect(page.get_by_text("Demo greenhouse")).to_have_count(0)
+    assert secret_line() not in (home / "server.log").read_text()
