@@ -10,7 +10,7 @@ from greenhouse.health import forget_others
 from greenhouse.mappings import mapping_path
 from greenhouse.photo_fetching import forget_misses
 from greenhouse.sample_intake import Origin
-from greenhouse.settings import Firebase, Settings, load_settings, update_settings
+from greenhouse.settings import DeviceSettings, Firebase, Settings, load_settings, update_settings
 from greenhouse.store import Store
 from greenhouse.survey import Survey
 from greenhouse.toml_files import write_private
@@ -24,6 +24,8 @@ def with_zones(
     """The connection, and the settings to change. The first database's zones are the greenhouse's."""
     if settings.firebase is None or settings.firebase.url == firebase.url:
         given = {"timezone": timezone, "rig_timezone": rig_timezone}
+        if timezone or rig_timezone:
+            firebase = firebase.model_copy(update={"rig_timezone": None})
         return firebase, {name: zone for name, zone in given.items() if zone}
     return firebase.model_copy(update={"rig_timezone": rig_timezone or timezone or firebase.rig_timezone}), {}
 
@@ -44,10 +46,11 @@ def save_connection(
     if key:
         firebase = firebase.model_copy(update={"credentials": _key_path(home, firebase.url)})
         write_private(_key_path(home, firebase.url), key)
-    if timezone and "timezone" not in changes and timezone != before.timezone:
+    if timezone and "timezone" not in changes:
         keys = [*(device.key for device in found.devices), *found.mapping.layout.cameras]
-        own = {each: before.device(each).model_copy(update={"timezone": timezone}) for each in keys}
-        changes["devices"] = before.devices | own
+        zone = {"timezone": None if timezone == before.timezone else timezone}
+        own = before.devices | {each: before.device(each).model_copy(update=zone) for each in keys}
+        changes["devices"] = {key: each for key, each in own.items() if each != DeviceSettings()} or None
     found.mapping.save()
     connections = {each.url: each for each in before.connections} | {firebase.url: firebase}
     settings = update_settings(home, **changes, **_as_settings(list(connections.values())))

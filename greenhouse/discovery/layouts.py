@@ -43,8 +43,8 @@ def discover(tree: Tree, zone: tzinfo, now: int, rows: int = 30) -> Discovery:
     by_device: dict[str, list[Place]] = defaultdict(list)
     doubts = {}
     for place in places.readings:
-        feed, doubts[place.feed.path] = with_timing(place.feed, place.records, zone, now)
-        by_device[feed.device].append(replace(place, feed=feed))
+        feed, latest, doubts[place.feed.path] = with_timing(place.feed, place.records, zone, now)
+        by_device[feed.device].append(replace(place, feed=feed, latest=latest))
     feeds: list[Feed] = []
     for own in by_device.values():
         named, unsure = with_meanings(own)

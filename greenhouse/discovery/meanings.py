@@ -14,6 +14,7 @@ from greenhouse.discovery.names import INITIALS, Name, name_of, own_key
 from greenhouse.discovery.places import Place
 from greenhouse.interpreting import named_values
 from greenhouse.sensors import SENSORS, Kind, sensor_for
+from greenhouse.times import DAY
 
 # What drivers and firmware write for "no reading".
 FAULT_CODES = (-9999, -1000, -999, -127, -100, -99, -2, -1, 0, 999, 9999, 65535, 2147483647)
@@ -173,7 +174,9 @@ def _outranks(one: _Claim, other: _Claim) -> bool:
         source = (2 if claim.place.is_dated else 0) if claim.in_list else 1
         return source, claim.unit is None or claim.unit.symbol != "°F"
 
-    return one.identity == other.identity and rank(one) > rank(other)
+    # A list that was given up long ago cannot stand in for a node that is still written.
+    given_up = one.place.latest and other.place.latest and other.place.latest - one.place.latest > DAY
+    return one.identity == other.identity and rank(one) > rank(other) and not given_up
 
 
 def _settle(group: list[_Claim]) -> Iterator[str]:

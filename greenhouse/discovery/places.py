@@ -34,6 +34,7 @@ class Place:
     records: Records
     # Whether its records' fields or keys say when they were made.
     is_dated: bool = False
+    latest: int | None = None
 
 
 @dataclass

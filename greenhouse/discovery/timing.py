@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import UTC, tzinfo
 from itertools import pairwise, permutations
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 from data_sources.clocks import MAX_AHEAD, MAX_DELAY, ZONE_STEP, parse_stamp, resolve
 from data_sources.keys import push_time
@@ -17,10 +17,18 @@ from greenhouse.discovery.vocabulary import words_of
 from greenhouse.times import HOUR
 
 SHORTEST_INTERVAL, LONGEST_INTERVAL = 120, 24 * HOUR
+ENOUGH_RECORDS = 100
 WIDEST_OFFSET = 14 * HOUR + MAX_DELAY
 _ALSO_IN_TIME_NAMES = v.FILLER | {"ms", "utc", "local", "iso", "server", "formatted", "t", "str", "epoch"}
 
 Records = dict[str, dict[str, Any]]
+
+
+class Timing(NamedTuple):
+    # With its order of day and month, its clock and its interval.
+    feed: Feed
+    latest: int | None
+    doubts: list[str]
 
 
 def time_fields(records: Sequence[dict[str, Any]], now: int) -> tuple[str, ...]:
@@ -37,7 +45,7 @@ def time_fields(records: Sequence[dict[str, Any]], now: int) -> tuple[str, ...]:
         *(pair for pair in permutations(names, 2) if pair[0] in days and pair[1] in clocks),
         *([parts] if len(parts) >= len(v.TIME_PARTS) - 1 else []),
     ]
-    some = records[:: len(records) // 200 + 1]
+    some = records[:: len(records) // ENOUGH_RECORDS + 1]
 
     def dated(choice: tuple[str, ...]) -> int:
         written = filter(None, (joined_time(record, choice) for record in some))
@@ -55,18 +63,18 @@ def _may_be_time(path: str) -> bool:
     return bool(named) and words <= v.TIME | _ALSO_IN_TIME_NAMES | {*v.TIME_PARTS, "meta", "info", "system"}
 
 
-def with_timing(feed: Feed, records: Records, zone: tzinfo, now: int) -> tuple[Feed, list[str]]:
-    """The feed with its order of day and month, its clock and its interval, and what is in doubt."""
+def with_timing(feed: Feed, records: Records, zone: tzinfo, now: int) -> Timing:
     notes = []
-    feed = _with_day_order(feed, records, now)
-    if feed.day_first is None and _stamps(feed, records, now) != _stamps(
-        replace(feed, day_first=True), records, now
+    some = dict(list(records.items())[:: -(len(records) // ENOUGH_RECORDS + 1)])
+    feed = _with_day_order(feed, some, now)
+    if feed.day_first is None and _stamps(feed, some, now) != _stamps(
+        replace(feed, day_first=True), some, now
     ):
         notes.append(
             f"The dates in /{feed.path} may have the day or the month first, so they are not read; "
             "set day_first in the mapping."
         )
-    feed, note = _with_clock(feed, _stamps(feed, records, now), zone, now)
+    feed, note = _with_clock(feed, _stamps(feed, some, now), zone, now)
     moments = (resolve(read_record(feed, *each, now).stamp, zone, now) for each in records.items())
     times = sorted({moment.time for moment in moments if moment})
     if feed.shape == "reused" and not times and not notes:
@@ -78,7 +86,7 @@ def with_timing(feed: Feed, records: Records, zone: tzinfo, now: int) -> tuple[F
         usual = median(later - earlier for earlier, later in pairwise(times))
         interval = min(max(round(usual / 60) * 60, SHORTEST_INTERVAL), LONGEST_INTERVAL)
         feed = replace(feed, interval_seconds=interval)
-    return feed, notes + ([note] if note else [])
+    return Timing(feed, max(times, default=None), notes + ([note] if note else []))
 
 
 def _stamps(feed: Feed, records: Records, now: int) -> list[tuple[str, int | None]]:

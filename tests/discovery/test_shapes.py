@@ -95,6 +95,10 @@ SHAPES = {
         {"history": [None, {"temp": 24.1, "ts": EPOCH}, {"temp": 24.3, "ts": EPOCH + 300}]},
         [at("temperature", 24.1), at("temperature", 24.3, LATER)],
     ),
+    "a history that was given up": (
+        {"latest": {"temp": 24.1, "ts": EPOCH}, "history": {push_id(EPOCH - 10 * 86400): {"temp": 20}}},
+        [at("temperature", 20, "2025-06-10T14:30:00+07:00"), at("temperature", 24.1)],
+    ),
     "random keys": (
         {
             "readings": {
