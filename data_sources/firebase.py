@@ -103,7 +103,7 @@ class FirebaseTree:
             # The client escapes neither a path nor a query's values.
             return ask(db.reference(quote(f"/{path}"), app=self._app))
         except (exceptions.FirebaseError, GoogleAuthError, ValueError, RecursionError) as error:
-            raise SourceError(_explain(error)) from None
+            raise SourceError(explain(error)) from None
 
 
 def _between(node: Any, low: str | None, high: str | None = None) -> Any:
@@ -154,7 +154,7 @@ def _wrong_region(error: Any) -> str | None:
     return f"The database is in another region; use the address {found[1]}" if found else None
 
 
-def _explain(error: Exception) -> str:
+def explain(error: Exception) -> str:
     """In our own words: the library's can hold addresses, tokens and whole pages of HTML."""
     match error:
         case exceptions.UnavailableError() | exceptions.DeadlineExceededError() | TransportError():

@@ -5,7 +5,7 @@ from typing import Any
 from firebase_admin import db, exceptions
 from google.auth.exceptions import GoogleAuthError
 
-from data_sources.firebase import _explain, bucket_name
+from data_sources.firebase import bucket_name, explain
 from data_sources.source import SourceError
 
 UPLOAD_SECONDS = 60
@@ -28,7 +28,7 @@ class FirebaseWriter:
         except (exceptions.UnauthenticatedError, exceptions.PermissionDeniedError):
             raise SourceError(WRITE_REFUSED) from None
         except (exceptions.FirebaseError, GoogleAuthError, ValueError) as error:
-            raise SourceError(_explain(error)) from None
+            raise SourceError(explain(error)) from None
 
     def upload(self, name: str, jpeg: bytes) -> None:
         from firebase_admin import storage

@@ -7,6 +7,7 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from greenhouse.devices import Device
+from greenhouse.files.device_names import given_names
 from greenhouse.settings import Settings
 from greenhouse.store import Store
 from greenhouse.store.schema import pictures, samples
@@ -27,10 +28,12 @@ def list_cameras(store: Store, settings: Settings) -> list[Camera]:
         rows = connection.execute(
             query.group_by(pictures.c.device).order_by(sa.func.min(pictures.c.id))
         ).all()
+        from_files = given_names(connection)
     cameras = [
         Camera(
             key,
-            settings.device(key).name or (f"Camera {number}" if len(rows) > 1 else "Camera"),
+            settings.device(key).name
+            or from_files.get(key, f"Camera {number}" if len(rows) > 1 else "Camera"),
             from_seconds(last),
         )
         for number, (key, last) in enumerate(rows, 1)

@@ -6,7 +6,9 @@ from PIL import ExifTags, Image
 
 from data_sources.photo_times import written_time
 from data_sources.tables.written_times import read_time
+from greenhouse.cameras import list_cameras
 from greenhouse.pictures import list_pictures
+from greenhouse.settings import Settings
 from greenhouse.store.schema import photos
 from tests.support.corpus import jpeg
 
@@ -80,6 +82,7 @@ def test_the_rigs_own_photo_completes_its_frame(leafwatch, bring, folder):
 def test_an_undo_removes_frames_and_photos_but_not_a_decision(leafwatch, folder, store):
     leafwatch("import", folder / "copy 2026-07-01.JPG", "--device", "Phone")
     leafwatch("import", folder)
+    assert [camera.name for camera in list_cameras(store, Settings())] == ["Camera 2", "Phone"]
     decided = next(frame for frame in list_pictures(store) if frame.file.startswith("photo_"))
     leafwatch("review", "decide", decided.case_id, "late_blight")
     assert leafwatch("imports", "undo", 1).stdout == "Removed 1 frame.\n"
