@@ -39,6 +39,7 @@ PAGES = (
     PageEntry("diagnose", "Diagnose", ":material/add_a_photo:", refreshes=False),
     PageEntry("review", "Review", ":material/fact_check:", refreshes=False),
     PageEntry("files", "Files", ":material/folder_open:", refreshes=False, in_tab_bar=False),
+    PageEntry("model", "Model", ":material/verified:", refreshes=False, in_tab_bar=False),
     PageEntry("settings", "Settings", ":material/settings:", refreshes=False, in_tab_bar=False),
     PageEntry("connect", "Connect", ":material/link:", refreshes=False, in_tab_bar=False, in_menu=False),
 )

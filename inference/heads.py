@@ -36,9 +36,9 @@ class Head:
     bias: Floats
     samples: NDArray[np.int8]  # training embeddings, for nearness and so that a refit does not forget
     sample_classes: NDArray[np.int16]
-    sample_notes: NDArray[np.void] | None = None  # for a refit: each sample's group, weight and role
-    sample_step: float = 1 / 1024  # what one unit of a sample is worth
-    centre: Floats  # the mean embedding, which samples and nearness are measured from
+    sample_notes: NDArray[np.void]  # for a refit: each sample's group, weight and role
+    sample_step: float  # what one unit of a sample is worth
+    centre: Floats  # the crop's mean embedding, which samples and nearness are measured from
     calibration: tuple[float, ...]  # weights of the top class's log-odds, of nearness and of 1
     least_nearness: float  # below this a photo is unlike anything that the head was fitted to
     lab_only: tuple[str, ...] = ()  # labels seen in lab photos alone

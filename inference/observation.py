@@ -21,6 +21,7 @@ class Observation:
     embedding: NDArray[np.float16]
     mask: Pixels  # BACKGROUND, LEAF or LESION, in the photo's proportions
     attention: NDArray[np.float16]
+    close_up: NDArray[np.float16] | None = None  # the embedding of the most suspect part of a wide view
     has_leaf: bool
     flaws: tuple[Flaw, ...]
     lesion_percent: float | None

@@ -5,6 +5,7 @@ import numpy as np
 
 from inference.backbone import Backbone, load_backbone
 from inference.brown import brown_percent
+from inference.close_up import suspect_part
 from inference.observation import LESION, Observation
 from inference.photos import PhotoSource, open_photo
 from inference.pixels import Floats, Pixels, scaled_to_fit, squash
@@ -25,15 +26,18 @@ def observe(source: PhotoSource, backbone: Backbone | None = None) -> Observatio
     leaf_share = leaf_area / mask.size
     has_leaf = gate.sees_plant(features.embedding) and leaf_share >= LEAST_LEAF_SHARE and not is_blank(pixels)
     flaws = find_flaws(pixels, leaf_share)
-    has_colour = has_leaf and "colourless" not in flaws
+    has_colour = leaf_share >= LEAST_LEAF_SHARE and "colourless" not in flaws
+    lesion_percent = 100 * int(np.count_nonzero(mask == LESION)) / leaf_area if has_colour else None
+    part = suspect_part(photo, features.mask) if has_leaf and not flaws else None
     return Observation(
         model=gate.model,
         embedding=features.embedding.astype(np.float16),
-        mask=mask if has_leaf else np.zeros_like(mask),
+        mask=mask,
         attention=features.attention.astype(np.float16),
         has_leaf=has_leaf,
         flaws=flaws,
-        lesion_percent=100 * int(np.count_nonzero(mask == LESION)) / leaf_area if has_colour else None,
+        close_up=graph.run(squash(part)).embedding.astype(np.float16) if part else None,
+        lesion_percent=lesion_percent,
         brown_percent=brown_percent(photo),
     )
 

@@ -13,6 +13,7 @@ FLAWS: dict[Flaw, str] = {
 NO_LEAF = "No leaf was found in the photo; fill the picture with one leaf."
 UNFAMILIAR = "This is unlike anything that the model knows; it may be a disorder outside its list."
 LESIONS_ON_HEALTHY = "The leaf looks healthy overall, but it has marks that could be lesions."
+CLOSE_UP = "The plant looks healthy as a whole, but one part looks sick from close up; photograph that leaf."
 PHOTOS_DISAGREE = "The photos point to different answers; the plant may have more than one problem."
 
 

@@ -15,6 +15,8 @@ from inference.results import HEALTHY, Diagnosis, Guess, Policy
 
 DECLINE_FROM = 0.25  # the chance of another crop or an unlisted disorder that withholds a verdict
 TORN_FROM = 0.12  # the runner-up's chance that makes it worth naming
+TIED_FROM = 0.3
+CLOSE_UP_FROM = 0.8  # the chance that one part of a wide view is sick that withholds "healthy"
 LAB_ONLY_CEILING = 0.5
 MOST_LESION_WHEN_HEALTHY = 3.0  # percent
 
@@ -39,7 +41,15 @@ def calibrated(weighed: NDArray[np.float64], calibration: Sequence[float]) -> ND
 
 def judge(observation: Observation, head: Head, policy: Policy | None = None) -> Diagnosis:
     """The quick part of a diagnosis. `policy` defaults to the head's own."""
-    return _judge_together([observation], head, policy or head.policy)
+    policy = policy or head.policy
+    whole = _judge_together([observation], head, policy)
+    if whole.label == HEALTHY and observation.close_up is not None:
+        chances = _chances(observation.close_up[None], head)
+        if 1 - chances[HEALTHY] - chances.get(OTHER_PLANT, 0) >= CLOSE_UP_FROM:
+            # Confidence was calibrated on whole photos, so a part can raise a doubt but not settle it.
+            part = _judge_together([replace(observation, embedding=observation.close_up)], head, policy)
+            return replace(part, outcome="review", reasons=(reasons.CLOSE_UP,))
+    return whole
 
 
 def combine(observations: Sequence[Observation], head: Head, policy: Policy | None = None) -> Diagnosis:
@@ -71,16 +81,22 @@ def _judge_together(observations: Sequence[Observation], head: Head, policy: Pol
         brown_percent=_mean([each.brown_percent for each in observations]),
         model=f"{head.model}/{head.version}",
     )
-    if not observations[0].has_leaf:
-        return replace(measured, reasons=(reasons.FLAWS["dark"] if "dark" in flaws else reasons.NO_LEAF,))
-
     embeddings = np.stack([each.embedding for each in observations])
-    # Photos of one plant share their mistakes, so their scores are averaged and not added.
-    chances = dict(zip(head.classes, softmax(head.logits(embeddings).mean(axis=0)).tolist(), strict=True))
+    chances = _chances(embeddings, head)
     nearness = float(head.nearness(embeddings).mean())
+    # The gate may not know a crop's leaves, such as mango's dry ones, where the crop's own head does.
+    familiar = nearness >= head.least_nearness and chances.get(OTHER_PLANT, 0) < DECLINE_FROM
+    if not observations[0].has_leaf and not (familiar and set(flaws) <= {"far"}):
+        why = reasons.FLAWS["dark"] if "dark" in flaws else reasons.NO_LEAF
+        return replace(measured, lesion_percent=None, reasons=(why,))
+
     ranked = sorted((name for name in chances if name not in DECLINED), key=chances.__getitem__, reverse=True)
     label = ranked[0]
     confidence = float(calibrated(evidence(chances[label], nearness), head.calibration))
+
+    if chances[ranked[1]] >= TIED_FROM:
+        # Looking familiar cannot settle which of two known classes it is.
+        confidence = min(confidence, chances[label])
 
     doubts = [reasons.FLAWS[flaw] for flaw in flaws]
     if chances.get(OTHER_PLANT, 0) >= DECLINE_FROM:
@@ -109,6 +125,11 @@ def _judge_together(observations: Sequence[Observation], head: Head, policy: Pol
         top=top,
         reasons=tuple(doubts),
     )
+
+
+def _chances(embeddings: NDArray[Any], head: Head) -> dict[str, float]:
+    """Photos of one plant share their mistakes, so their scores are averaged and not added."""
+    return dict(zip(head.classes, softmax(head.logits(embeddings).mean(axis=0)).tolist(), strict=True))
 
 
 def _top_three(ranked: list[str], chances: dict[str, float], confidence: float) -> tuple[Guess, ...]:

@@ -56,7 +56,7 @@ if cameras:
         camera = choose_camera(cameras).key
         (newest,) = list_pictures(view.store, "frame", limit=1, camera=camera)
         latest_photos(view.for_camera(camera), newest, readable.get(camera), health)
-    if camera in readable and (diagnosis := readable[camera].diagnosis):
+    if camera in readable and (diagnosis := readable[camera].answer):
         disease_card(diagnosis, expanded=False)
 alert_history(view, [*devices, *cameras])
 link_to("settings", "Change targets and notifications")

@@ -22,7 +22,7 @@ METHOD = "Measured on the test split of the corpus, with the shipped int8 file."
 @click.command()
 @click.argument("corpus", type=FOLDER)
 @click.option("--into", type=click.Path(file_okay=False, path_type=Path), default=MODEL_FOLDER)
-@click.option("--recipe", type=click.Choice(["full", "quick"]), default="full", show_default=True)
+@click.option("--recipe", type=click.Choice(["full", "short", "cpu"]), default="full", show_default=True)
 @click.option("--start-at", type=click.Choice(STAGES), default="backbone", help="Keep the stages before it.")
 @click.option("--weights", type=FOLDER, help="Pretrained weights as NAME.safetensors, in place of downloads.")
 @click.option("--without", metavar="SOURCE", help="Leave a source out, so that it can play another farm.")

@@ -15,8 +15,9 @@ from inference.verdict import calibrated, evidence, softmax
 from training.fitting import Embedded
 
 FOLDS = 5
-# The promise is 90%. The rest is a margin for a small calibration set and for other farms.
-AIMED_ACCURACY = 0.93
+# The promise is 90%. What was seen must beat it, as a margin for a small calibration set and for other farms.
+SEEN_ACCURACY = 0.925
+EXPECTED_ACCURACY = 0.9
 LOWEST_THRESHOLD = 0.7
 LOWEST_HEALTHY_THRESHOLD = 0.85
 UNFAMILIAR_PERCENTILE = 1
@@ -68,11 +69,11 @@ def calibrate(head: Head, trials: Trials) -> Head:
     weighed = evidence(trials.chances[typical], trials.nearness[typical])
     calibration = _fit_confidence(weighed, trials.right[typical])
     confidence = calibrated(weighed, calibration)
-    # Both what was seen and what the confidences themselves expect must reach the aim.
+    # Both what was seen and what the confidences themselves expect must be good enough.
     threshold = max(
         LOWEST_THRESHOLD,
-        threshold_for(AIMED_ACCURACY, confidence, trials.right[typical].astype(np.float64)),
-        threshold_for(AIMED_ACCURACY, confidence, confidence),
+        threshold_for(SEEN_ACCURACY, confidence, trials.right[typical].astype(np.float64)),
+        threshold_for(EXPECTED_ACCURACY, confidence, confidence),
     )
     lab_only = sorted(set(trials.photos.labels[named]) - set(trials.photos.labels[typical]))
     lab_nearness = trials.nearness[np.isin(trials.photos.labels, lab_only)]

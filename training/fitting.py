@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from inference.heads import Head
+from inference.heads import DECLINED, Head
 from inference.pixels import Floats
 from inference.results import Policy
 
-FREEDOM = 0.02  # scikit-learn's C, for embeddings scaled to unit spread
+# scikit-learn's C, for embeddings scaled to unit spread. Photos that the backbone has memorised are too easy to
+# separate, so a fit that includes them is held tighter.
+FREEDOM, FREEDOM_WHEN_MEMORISED = 0.1, 0.005
 SAMPLES_PER_CLASS = 220
 SAMPLE_NOTES = np.dtype([("groups", "i4"), ("weights", "f4"), ("unseen", "?"), ("typical", "?")])
 NEVER_SURE = Policy(threshold=1.0, healthy_threshold=1.0)
@@ -52,10 +54,11 @@ def samples_of(head: Head) -> Embedded:
     )
 
 
-def fit_linear(photos: Embedded, freedom: float = FREEDOM) -> tuple[tuple[str, ...], Floats, Floats]:
+def fit_linear(photos: Embedded) -> tuple[tuple[str, ...], Floats, Floats]:
     """Classes, weights and bias of a softmax over raw embeddings."""
     centre, spread = photos.embeddings.mean(axis=0), photos.embeddings.std(axis=0) + 1e-6
-    model = LogisticRegression(C=freedom, max_iter=300, tol=1e-3)
+    freedom = FREEDOM if photos.unseen.mean() > 0.5 else FREEDOM_WHEN_MEMORISED
+    model = LogisticRegression(C=freedom, max_iter=300)
     model.fit((photos.embeddings - centre) / spread, photos.labels, sample_weight=photos.weights)
     weights, bias = model.coef_ / spread, model.intercept_
     if len(model.classes_) == 2:  # scikit-learn keeps one row for two classes
@@ -67,7 +70,7 @@ def fit_linear(photos: Embedded, freedom: float = FREEDOM) -> tuple[tuple[str, .
 def fit_uncalibrated(photos: Embedded, crop: str, model: str) -> Head:
     classes, weights, bias = fit_linear(photos)
     kept = photos[_sample_rows(photos)]
-    centre = photos.embeddings.mean(axis=0)
+    centre = photos.embeddings[~np.isin(photos.labels, DECLINED)].mean(axis=0)
     step = float(np.percentile(np.abs(kept.embeddings - centre), 99.99)) / 127 or 1.0
     return Head(
         crop=crop,

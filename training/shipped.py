@@ -57,10 +57,14 @@ def write_heads(examples: Sequence[Example], embeddings: Floats, set_aside: set[
 
     for crop in sorted(set(crops.tolist()) - set(NOT_CROPS)):
         own = (crops == crop) & (photos.labels != DISEASED)
-        # Other plants are varied, so all count; a few of each other crop are enough.
+        # Other plants and scenes are varied, so all count; a few of each other crop are enough.
         sampled = np.arange(len(crops)) % 6 == 0
-        others = (crops == "other") | (sampled & shareable & ~np.isin(crops, [crop, *NOT_CROPS]))
+        others = np.isin(crops, ["other", "none"]) | (
+            sampled & shareable & ~np.isin(crops, [crop, *NOT_CROPS])
+        )
         relabelled = replace(photos, labels=np.where(own, photos.labels, OTHER_PLANT))
+        if crop in HEAD_ONLY_CROPS:  # to this crop's head, all else is as new as its own photos are
+            relabelled = replace(relabelled, unseen=np.ones(len(crops), dtype=bool))
         head = _fit_head(relabelled[own | others], crop, model)
         (folder / f"{crop}{HEAD_SUFFIX}").write_bytes(head.to_bytes())
 

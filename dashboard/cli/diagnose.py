@@ -52,7 +52,9 @@ def diagnose(paths: tuple[str, ...], crop: str, form: str, masks: Path | None, s
             if observation is None:
                 failures.append(f"{diagnosis.file}: {diagnosis.reasons[0]}")
             if mask_folder:
-                row["mask"] = observation and str(mask_folder.write(Path(row["file"]), observation.mask))
+                # What the masks take for a leaf in a photo that has none is background too.
+                mask = observation.mask * (diagnosis.outcome != "no_leaf") if observation else None
+                row["mask"] = None if mask is None else str(mask_folder.write(Path(row["file"]), mask))
             yield row
 
     if isinstance(sys.stdout, io.TextIOWrapper) and form != "table":

@@ -34,12 +34,19 @@ class Recipe:
 RECIPES = {
     "full": Recipe(
         backbone=SMALL,
-        steps=3000,
+        steps=2600,
         batch_size=128,
         rate=2e-4,
         teacher=Recipe(backbone=LARGE, steps=800, batch_size=64, rate=6e-5, frozen_blocks=8),
     ),
-    "quick": Recipe(backbone=SMALL, steps=400, batch_size=64, rate=1e-4, frozen_blocks=8),
+    "short": Recipe(
+        backbone=SMALL,
+        steps=480,
+        batch_size=128,
+        rate=2e-4,
+        teacher=Recipe(backbone=LARGE, steps=280, batch_size=64, rate=6e-5, frozen_blocks=8),
+    ),
+    "cpu": Recipe(backbone=SMALL, steps=1200, batch_size=48, rate=1e-4, frozen_blocks=6),
 }
 
 

@@ -92,7 +92,10 @@ def mask_figures(observed: Sequence[Observed]) -> Iterator[Figure]:
         [
             seen.lesion_percent < 2
             for example, seen in observed
-            if example.label == HEALTHY and example.setting != "lab" and seen.lesion_percent is not None
+            if example.label == HEALTHY
+            and example.setting != "lab"
+            and seen.has_leaf
+            and seen.lesion_percent is not None
         ],
     )
 
