@@ -29,6 +29,7 @@ from greenhouse.sample_intake import Tally
 from greenhouse.settings import Firebase, Settings, load_settings
 from greenhouse.store import Store
 from greenhouse.times import MINUTE, to_seconds, utc_now
+from greenhouse.upgrading import renew_heads
 
 NEW_NODES_SECONDS = 15 * MINUTE
 # How long to wait, when stopping, for a request to Firebase. A step that is cut short is safe to repeat.
@@ -42,6 +43,7 @@ def sync_all(store: Store, home: Path, on_step: Callable[[Tally], None]) -> tupl
     settings = load_settings(home)
     if not settings.connections:
         raise LeafwatchError(NOT_CONNECTED)
+    renew_heads(store)
     forget_others(store, [_name(each) for each in settings.connections])
     followers = [_Follower(store, home, each, settings) for each in settings.connections]
 
@@ -69,6 +71,7 @@ def record_until(stop: threading.Event, store: Store, home: Path, secrets: Secre
     """Records whatever the settings in `home` name, as they change, and sends its alerts. Never raises."""
     notifier = Notifier(store, home)
     threading.Thread(target=keep_stepping, args=[notifier.send, stop], name="courier", daemon=True).start()
+    threading.Thread(target=renew_heads, args=[store], name="upgrade", daemon=True).start()
     with closing(_Crew(store, home, secrets, notifier)) as crew:
         keep_stepping(crew.step, stop)
 

@@ -6,6 +6,7 @@ import click
 
 from inference.backbone import GRAPH_FILE, MODEL_FOLDER, Graph, load_backbone
 from inference.heads import shipped_crops, shipped_head
+from inference.results import Policy
 from training.corpus import HEAD_ONLY_CROPS, Example, read_manifest, set_aside_groups
 from training.evaluation.answers import section
 from training.evaluation.evaluate import build_report, observe_all
@@ -59,7 +60,8 @@ def build(
         export(tune(tuned_on, RECIPES[recipe], weights), into / GRAPH_FILE)
     if "heads" in stages:
         write_heads(examples, embed(examples, Graph(into / GRAPH_FILE)), set_aside, into)
-    farms = [_other_farm(source, folder, train + test) for source, folder in other_farms]
+    policy = shipped_head("tomato", into).policy
+    farms = [_other_farm(source, folder, train + test, policy) for source, folder in other_farms]
     reports = _reports(test, into, farms)
     for report in reports:
         (into / f"{report.crop}{REPORT_SUFFIX}").write_text(report.model_dump_json(), encoding="utf-8")
@@ -82,10 +84,10 @@ def _reports(test: list[Example], folder: Path, farms: list[Section]) -> list[Re
     return reports
 
 
-def _other_farm(source: str, folder: Path, examples: list[Example]) -> Section:
+def _other_farm(source: str, folder: Path, examples: list[Example], policy: Policy) -> Section:
     head = shipped_head("tomato", folder)
     theirs = [e for e in examples if (e.source, e.crop) == (source, head.crop) and e.label in head.labels]
-    return section(source.capitalize(), observe_all(theirs, load_backbone(folder))[0], head, head.policy)
+    return section(source.capitalize(), observe_all(theirs, load_backbone(folder))[0], head, policy)
 
 
 if __name__ == "__main__":

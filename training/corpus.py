@@ -60,3 +60,8 @@ def set_aside_groups(examples: Sequence[Example]) -> set[str]:
                 room -= size
         settled.update(groups)
     return chosen
+
+
+def is_typical(example: Example) -> bool:
+    """Tomato has field photos of most classes and is judged on those; other crops, on all that they have."""
+    return example.crop != "tomato" or example.setting == "field"

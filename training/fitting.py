@@ -6,13 +6,14 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import threadpool_limits
 
 from inference.heads import DECLINED, Head
 from inference.pixels import Floats
 from inference.results import Policy
 
-# scikit-learn's C, for embeddings scaled to unit spread. Photos that the backbone has memorised are too easy to
-# separate, so a fit that includes them is held tighter.
+# scikit-learn's C, for embeddings scaled to unit spread. Photos that the backbone has memorised are too easy
+# to separate, so a fit that includes them is held tighter.
 FREEDOM, FREEDOM_WHEN_MEMORISED = 0.1, 0.005
 SAMPLES_PER_CLASS = 220
 SAMPLE_NOTES = np.dtype([("groups", "i4"), ("weights", "f4"), ("unseen", "?"), ("typical", "?")])
@@ -59,7 +60,9 @@ def fit_linear(photos: Embedded) -> tuple[tuple[str, ...], Floats, Floats]:
     centre, spread = photos.embeddings.mean(axis=0), photos.embeddings.std(axis=0) + 1e-6
     freedom = FREEDOM if photos.unseen.mean() > 0.5 else FREEDOM_WHEN_MEMORISED
     model = LogisticRegression(C=freedom, max_iter=300)
-    model.fit((photos.embeddings - centre) / spread, photos.labels, sample_weight=photos.weights)
+    # Its many small products are faster on one thread, and twenty times so when the machine is busy.
+    with threadpool_limits(1):
+        model.fit((photos.embeddings - centre) / spread, photos.labels, sample_weight=photos.weights)
     weights, bias = model.coef_ / spread, model.intercept_
     if len(model.classes_) == 2:  # scikit-learn keeps one row for two classes
         weights, bias = np.concatenate([-weights, weights]) / 2, np.concatenate([-bias, bias]) / 2

@@ -14,7 +14,7 @@ from inference.packing import pack
 from inference.photos import open_photo
 from inference.pixels import Floats, squash
 from training.calibration import calibrate, cross_validate
-from training.corpus import DISEASED, HEAD_ONLY_CROPS, Example
+from training.corpus import DISEASED, HEAD_ONLY_CROPS, Example, is_typical
 from training.fitting import Embedded, fit_linear, fit_uncalibrated
 from training.progress import each_photo
 
@@ -26,11 +26,6 @@ NOTICES = {
     "mango": "The mango model is for non-commercial use only (MangoLeafBD, CC BY-NC 3.0). "
     "It has seen only single leaves on a plain ground, so photograph them that way.",
 }
-
-
-def is_typical(example: Example) -> bool:
-    """Tomato has field photos of most classes and is judged on those; other crops, on all that they have."""
-    return example.crop != "tomato" or example.setting == "field"
 
 
 def embed(examples: Sequence[Example], graph: Graph) -> Floats:

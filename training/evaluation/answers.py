@@ -9,7 +9,7 @@ from inference.heads import Head
 from inference.observation import Observation
 from inference.results import HEALTHY, Policy
 from inference.verdict import judge, softmax
-from training.corpus import Example
+from training.corpus import Example, is_typical
 from training.evaluation.alternatives import alternative_labels
 from training.evaluation.report import Answer, Section
 from training.evaluation.scores import summarise
@@ -17,6 +17,7 @@ from training.evaluation.scores import summarise
 Observed = tuple[Example, Observation]
 
 NO_THRESHOLD = Policy(threshold=0, healthy_threshold=0)
+ALL = "All photos"
 SETTINGS = {"field": "Field photos", "lab": "Lab photos", "canopy": "Greenhouse canopies"}
 
 
@@ -48,8 +49,11 @@ def sections(observed: Sequence[Observed], head: Head, policy: Policy) -> list[S
     """One for each setting that the photos of the head's classes were taken in."""
     known = [pair for pair in observed if pair[0].crop == head.crop and pair[0].label in head.labels]
     settings = dict.fromkeys([*SETTINGS, *(example.setting for example, _ in known)])
-    return [
-        section(SETTINGS.get(setting, setting.capitalize() or "All photos"), taken, head, policy)
+    parts = {
+        SETTINGS.get(setting, setting.capitalize() or ALL): taken
         for setting in settings
         if (taken := [pair for pair in known if pair[0].setting == setting])
-    ]
+    }
+    if len(parts) > 1 and all(is_typical(example) for example, _ in known):
+        parts = {ALL: known} | parts
+    return [section(name, taken, head, policy) for name, taken in parts.items()]
