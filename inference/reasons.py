@@ -10,7 +10,7 @@ FLAWS: dict[Flaw, str] = {
     "blurred": "The photo is blurred; tap the leaf to focus and hold still.",
     "far": "The leaf is too far away; move closer until it fills the picture.",
 }
-NO_LEAF = "No leaf was found in the photo; fill the picture with one leaf."
+NO_LEAF = "No leaf was found in the photo, or it is too far away; fill the picture with one leaf."
 UNFAMILIAR = "This is unlike anything that the model knows; it may be a disorder outside its list."
 LESIONS_ON_HEALTHY = "The leaf looks healthy overall, but it has marks that could be lesions."
 CLOSE_UP = "The plant looks healthy as a whole, but one part looks sick from close up; photograph that leaf."

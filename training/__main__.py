@@ -17,7 +17,7 @@ from training.shipped import embed, write_heads
 
 STAGES = ("backbone", "heads", "report")
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-METHOD = "Measured on the test split of the corpus, with the shipped int8 file."
+METHOD = "Measured on photos that were kept out of training, with the model as shipped."
 
 
 @click.command()

@@ -59,7 +59,7 @@ def confusion_chart(section: Section) -> go.Figure:
             y=[f"{name} {number}" for name, number in zip(names, numbers, strict=True)],
             text=[[str(count or "") for count in row] for row in section.confusion],
             texttemplate="%{text}",
-            textfont={"size": 11, "color": GREY},
+            textfont={"size": 12, "color": GREY, "weight": "bold"},
             hoverinfo="skip",
             colorscale=[[0, tint(GREY, 0.06)], [1, tint(GREEN, 0.3)]],
             showscale=False,

@@ -58,11 +58,11 @@ def evidence(report: Report) -> None:
     with grid.container():
         show_table(tables.headline([section], "At the default threshold, with 95% intervals"))
     with grid.container():
-        st.markdown("**What it takes for what**")
+        st.markdown("**Which classes it mixes up**")
         show(charts.confusion_chart(section), key="confusion", alt="True class by answer")
     curves = [
         ("The more it answers, the less often it is right", charts.tradeoff_chart),
-        ("On the dashed line, confidence means what it says", charts.reliability_chart),
+        ("Honest confidence lies on the dashed line", charts.reliability_chart),
         *([("Telling sick from healthy", charts.roc_chart)] if section.roc else []),
     ]
     grid = st.grid(3, min_column_width=300)

@@ -59,7 +59,7 @@ def figure_tiles(figures: Sequence[Figure]) -> None:
 
 
 def relay_badges(view: View, device: Device) -> None:
-    card = st.card("Pumps and lights", key="relays")
+    card = st.card("Pumps and lights", key="relays", height="content")
     with card.container(horizontal=True, gap="xsmall"):
         for channel in device.relays:
             name = plain(channel.sensor.name)

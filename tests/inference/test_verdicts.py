@@ -116,7 +116,7 @@ def magenta(photo):
 
 def far_away(photo):
     scene = Image.new("RGB", (640, 480), photo.getpixel((3, 3)))
-    scene.paste(photo.resize((100, 100)), (270, 190))
+    scene.paste(photo.resize((125, 125)), (270, 190))
     return scene
 
 
