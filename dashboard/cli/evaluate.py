@@ -18,6 +18,8 @@ from training.folders import UnusableFolderError
 def evaluate(folder: Path, crop: str, form: str) -> None:
     """Report how the model does on FOLDER, which has one subfolder of photos for each class.
 
+    Use photos that it was not trained on: it has memorised those.
+
     \b
     leafwatch evaluate checked-photos --crop tomato
     """

@@ -27,6 +27,10 @@ def report(file: Path | None, until: datetime | None) -> None:
     from greenhouse.store import open_store
     from greenhouse.times import utc_now
 
+    if file and file.is_file() and file.stat().st_size and file.suffix.lower() not in (".html", ".htm"):
+        raise click.BadParameter(f"{file} exists and is no report; give a name that ends in .html.")
+    if file and not file.parent.is_dir():
+        raise click.BadParameter(f"there is no folder {file.parent}; make it, or choose another.")
     home, now = home_folder(), utc_now()
     settings = load_settings(home)
     today = now.astimezone(settings.zone).date()
@@ -36,7 +40,8 @@ def report(file: Path | None, until: datetime | None) -> None:
     with closing(open_store(home)) as store:
         if not has_data(store):
             raise LeafwatchError(
-                "There is no data yet; run `leafwatch connect URL` or `leafwatch import FILE`."
+                "A report needs a rig's data, and there is no data yet; "
+                "run `leafwatch connect URL` or `leafwatch import FILE`."
             )
         html = weekly_report(store, settings, now, last_day).encode()
     if file is None and sys.stdout.isatty():

@@ -75,7 +75,10 @@ def decide(case_id: int, label: str, advice: str | None, also: str | None, by: s
         (receipt,) = _reviewer(store, by).decide([case], finding)
     _say(f"Case {case.id}: {receipt.decision.finding.name}.")
     if not kind and (chosen := label_for(label, case.diagnosis.crop, known)) not in known:
-        hints = [f" If you meant {near}, undo this." for near in get_close_matches(chosen, known, 1)]
+        hints = [
+            f" If you meant {near}, undo this."
+            for near in get_close_matches(chosen, [*known, *KIND_NAMES], 1)
+        ]
         _say("That is a new class." + "".join(hints))
     if earlier := receipt.replaced:
         _say(

@@ -37,7 +37,7 @@ def list_imports(store: Store) -> list[Import]:
         return [Import(row.id, from_seconds(row.time), row.name, row.summary) for row in rows]
 
 
-def open_import(connection: sa.Connection, kind: Kind, name: str, now: int, **identity: str) -> int:
+def open_import(connection: sa.Connection, kind: Kind, name: str, now: int, **identity: object) -> int:
     added = imports.insert().values(time=now, kind=kind, name=as_text(name) or "file", summary="", **identity)
     number: int = connection.execute(added.returning(imports.c.id)).scalar_one()
     return number

@@ -17,6 +17,7 @@ from greenhouse.files.held_readings import count_use, held_series, put_to_use
 from greenhouse.files.ledger import open_import, sum_up, take_back
 from greenhouse.files.receipts import NOTHING_NEW, Receipt, count, span
 from greenhouse.files.table_readings import FileSeries, read_series
+from greenhouse.files.versions import digest_of, earlier_versions, options_of, with_earlier_choices
 from greenhouse.settings import Settings
 from greenhouse.store import Store
 from greenhouse.store.import_schema import imported_readings, imported_series, imports
@@ -33,6 +34,10 @@ def import_table(
     """Raises SourceError for a file that cannot be used."""
     remarks = Remarks()
     table = read_table(content, choices, remarks)
+    versions = earlier_versions(store, content, table.sheet)
+    if versions:
+        choices = with_earlier_choices(choices, versions[-1].options)
+    options = options_of(choices, settings)
     series: list[FileSeries] = []
     frames: list[tuple[int, ExportedFrame]] = []
     if holds_frames(table):
@@ -44,7 +49,7 @@ def import_table(
         causes = remarks.skips or ["It needs a column of numbers beside its times."]
         raise SourceError(" ".join(["The file has no readings that can be used.", *causes]))
 
-    digest = hashlib.sha256(content).hexdigest() + table.sheet
+    digest = digest_of(content, table.sheet)
     meaning = hashlib.sha256(repr(frames).encode())
     for each in series:
         meaning.update(repr((each.device, each.sensor.key, each.values)).encode())
@@ -54,8 +59,13 @@ def import_table(
                 return Receipt(None, f"{NOTHING_NEW} This file is import {earlier.id}.", Remarks())
             take_back(connection, earlier.id)
             remarks.note(f"This replaces import {earlier.id}, which read the same file another way.")
+        for shorter in versions:
+            if shorter.digest != digest and shorter.options != options:
+                take_back(connection, shorter.id)
+                remarks.note(f"This replaces import {shorter.id}, which read this file's start another way.")
         with connection.begin_nested() as attempt:
-            number = open_import(connection, "table", name, now, digest=digest, read_as=meaning.hexdigest())
+            identity = {"digest": digest, "read_as": meaning.hexdigest(), "size": len(content)}
+            number = open_import(connection, "table", name, now, options=options, **identity)
             summary = None
             if series:
                 summary = _add_readings(connection, number, series, settings, remarks)

@@ -15,6 +15,9 @@ imports = sa.Table(
     # Of a table's content, and of what that was taken to mean.
     sa.Column("digest", sa.Text, index=True),
     sa.Column("read_as", sa.Text),
+    # A table's length in bytes and its options, to know it again when it has grown.
+    sa.Column("size", sa.BigInteger),
+    sa.Column("options", sa.JSON),
     sa.Column("summary", sa.Text, nullable=False),
     # People undo by number, so a number must never come round again.
     sqlite_autoincrement=True,

@@ -28,4 +28,7 @@ def test_a_report_that_cannot_be_made_says_why(store, leafwatch, tmp_path):
     assert "no data yet" in leafwatch("report", status=1).stderr
     Greenhouse(store).record([{}])
     assert "up to today" in leafwatch("report", "--until", "2999-01-01", status=2).stderr
-    assert "cannot be used" in leafwatch("report", tmp_path / "absent" / "week.html", status=1).stderr
+    assert "no folder" in leafwatch("report", tmp_path / "absent" / "week.html", status=2).stderr
+    (tmp_path / "keep.csv").write_text("time,temp")
+    assert "is no report" in leafwatch("report", tmp_path / "keep.csv", status=2).stderr
+    assert (tmp_path / "keep.csv").read_text() == "time,temp"

@@ -81,3 +81,18 @@ def test_an_undo_of_a_database_export_leaves_the_earlier_one(leafwatch, bring, s
     assert leafwatch("imports", "undo", 2).stdout == "Removed 13 readings and 2 frames.\n"
     assert everything() == before
     assert "Added 13 readings" in bring(export(3, 3), name="second.json")
+
+
+def test_correcting_a_log_that_has_grown_doubles_nothing(bring, stored):
+    bring(log(1, 2), zone="UTC")
+    assert "replaces" not in bring(log(1, 2, 3), zone="UTC")
+    bring(log(1, 2, 3, 4), zone="Europe/Berlin")
+    assert stored("time") == [f"2026-06-13T0{hour}:00:00+02:00" for hour in (1, 2, 3, 4)]
+
+
+def test_correcting_the_device_keeps_the_zone(bring, stored, leafwatch, tmp_path):
+    bring(log(1), zone="Europe/Berlin")
+    bring(log(5), zone="UTC")
+    (tmp_path / "again.csv").write_text(log(1))
+    leafwatch("import", tmp_path / "again.csv", "--device", "North")
+    assert ("North", "2026-06-12T23:00:00+00:00") in stored("device", "time")

@@ -16,6 +16,8 @@ def upgrade() -> None:
         sa.Column("name", sa.Text, nullable=False),
         sa.Column("digest", sa.Text, index=True),
         sa.Column("read_as", sa.Text),
+        sa.Column("size", sa.BigInteger),
+        sa.Column("options", sa.JSON),
         sa.Column("summary", sa.Text, nullable=False),
         sqlite_autoincrement=True,
     )
