@@ -34,6 +34,8 @@ def listed(page):
 
 
 def test_devices_are_listed_worst_first_each_under_its_own_crop(three, show, home):
+    # 36 °C suits mango only by day, and the test may run at any hour.
+    update_settings(home, daytime={"start": "00:00", "end": "23:59"})
     assert listed(show("overview")) == ["Hot", "Gone", "Cool"]
     page = show("settings", section="Devices")
     page.selectbox(key="crop-c").select("mango")
