@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dashboard.wording import MISSING, count, day_name, moment
+from dashboard.wording import MISSING, day_name, moment
 from greenhouse.climate.air import DEW_POINT, VPD
 from greenhouse.climate.days import DEGREE_DAY_BASE, DEGREE_DAY_CAP, AirDay, total
 from greenhouse.devices import Device
@@ -14,6 +14,7 @@ from greenhouse.sensors import SENSORS, Sensor
 from greenhouse.settings import Settings
 from greenhouse.times import from_seconds
 from greenhouse.water.summary import Water
+from greenhouse.wording import count
 
 
 class Figure(NamedTuple):

@@ -13,10 +13,6 @@ MISSING = "\N{EM DASH}"
 YEAR_GOES_WITHOUT_SAYING = timedelta(days=180)
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
-
-
 def ago(time: datetime, now: datetime) -> str:
     if now - time < timedelta(minutes=1):
         return "just now"

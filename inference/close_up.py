@@ -6,6 +6,7 @@ from PIL import Image
 
 from inference.observation import LESION
 from inference.pixels import INPUT_SIZE, Floats
+from inference.verdict import softmax
 
 PART = 0.3  # of the photo's shorter side
 FAINTEST = 0.003  # the chance of lesion, averaged over a speck, that is worth a look
@@ -16,8 +17,7 @@ def suspect_part(photo: Image.Image, mask_logits: Floats) -> Image.Image | None:
     """None when nothing is suspect, or when the photo has no more detail than the model has already seen."""
     if min(photo.size) < 2 * INPUT_SIZE:
         return None
-    powers = np.exp(mask_logits - mask_logits.max(axis=2, keepdims=True))
-    chance = cv2.GaussianBlur(powers[:, :, LESION] / powers.sum(axis=2), (0, 0), 1.5)
+    chance = cv2.GaussianBlur(softmax(mask_logits)[:, :, LESION], (0, 0), 1.5)
     if chance.max() < FAINTEST or chance.mean() > PLAIN_TO_SEE:
         return None
     row, column = np.unravel_index(chance.argmax(), chance.shape)

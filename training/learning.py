@@ -31,12 +31,12 @@ def refit(base: Head, embeddings: Floats, labels: Sequence[str]) -> tuple[Head, 
         unseen=np.ones(len(labels), dtype=bool),
         typical=np.ones(len(labels), dtype=bool),
     )
-    known = samples_of(base)
+    together = samples_of(base) + cases
     fit = partial(fit_uncalibrated, crop=base.crop, model=base.model)
 
-    trials = cross_validate(known + cases, fit)
+    trials = cross_validate(together, fit)
     # The same folds without the cases, so that only the cases can explain a difference.
-    control = cross_validate(known + cases, lambda photos: fit(photos[~np.isin(photos.groups, cases.groups)]))
+    control = cross_validate(together, lambda photos: fit(photos[~np.isin(photos.groups, cases.groups)]))
     is_case = np.isin(trials.photos.groups, cases.groups)
     named = ~np.isin(trials.photos.labels, DECLINED)
     before = best_guesses(base, cases)
@@ -52,7 +52,7 @@ def refit(base: Head, embeddings: Floats, labels: Sequence[str]) -> tuple[Head, 
         new_classes=sorted(new.keys() - waiting.keys()),
         waiting_classes=waiting,
     )
-    return replace(calibrate(fit(known + cases), trials), notice=base.notice), lesson
+    return replace(calibrate(fit(together), trials), notice=base.notice), lesson
 
 
 def _missed(trials: Trials, among: NDArray[np.bool_]) -> int:

@@ -43,20 +43,18 @@ def write_heads(examples: Sequence[Example], embeddings: Floats, set_aside: set[
         labels=np.array([example.label for example in examples]),
         groups=np.array([example.group for example in examples]),
         weights=np.array([FIELD_WEIGHT if example.setting == "field" else 1.0 for example in examples]),
-        unseen=np.array([e.group in set_aside or e.crop in HEAD_ONLY_CROPS for e in examples]),
+        unseen=np.array([example.group in set_aside for example in examples]),
         typical=np.array([is_typical(example) for example in examples]),
     )
     shareable = ~np.isin(crops, list(HEAD_ONLY_CROPS))
     gate = _fit_gate(replace(photos, labels=np.where(crops == "none", "no plant", "plant"))[shareable], model)
     (folder / GATE_FILE).write_bytes(pack(gate._asdict()))
 
+    # Other plants and scenes are varied, so all count; a few of each other crop are enough.
+    sampled = shareable & (np.arange(len(crops)) % 6 == 0)
     for crop in sorted(set(crops.tolist()) - set(NOT_CROPS)):
         own = (crops == crop) & (photos.labels != DISEASED)
-        # Other plants and scenes are varied, so all count; a few of each other crop are enough.
-        sampled = np.arange(len(crops)) % 6 == 0
-        others = np.isin(crops, ["other", "none"]) | (
-            sampled & shareable & ~np.isin(crops, [crop, *NOT_CROPS])
-        )
+        others = np.isin(crops, ["other", "none"]) | (sampled & ~np.isin(crops, [crop, *NOT_CROPS]))
         relabelled = replace(photos, labels=np.where(own, photos.labels, OTHER_PLANT))
         if crop in HEAD_ONLY_CROPS:  # to this crop's head, all else is as new as its own photos are
             relabelled = replace(relabelled, unseen=np.ones(len(crops), dtype=bool))

@@ -21,10 +21,11 @@ from dashboard.charts.frame import (
     tint,
 )
 from dashboard.text import chart_text
-from dashboard.wording import chance, count, day_name, percent
+from dashboard.wording import chance, day_name, percent
 from greenhouse.history import MAX_POINTS
 from greenhouse.leaf_health import LeafHealth
 from greenhouse.trends import DailySpread
+from greenhouse.wording import count
 from inference import HEALTHY
 
 DAY_MILLISECONDS = 86_400_000

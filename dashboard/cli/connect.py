@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 from dashboard.cli.errors import plain_errors, printable
-from dashboard.cli.progress import count
 from dashboard.cli.zones import when, zone_name
 from data_sources.firebase import bucket_name, database_url
 from data_sources.source import SourceError
@@ -17,6 +16,7 @@ from greenhouse.settings import Firebase, Settings, load_settings
 from greenhouse.store import open_store
 from greenhouse.survey import Survey, survey
 from greenhouse.times import to_seconds, utc_now
+from greenhouse.wording import count
 
 
 @click.command()

@@ -7,13 +7,13 @@ from pathlib import Path
 import click
 
 from dashboard.cli.errors import plain_errors, printable
-from dashboard.wording import count
 from greenhouse.export import TABLES, export_table
 from greenhouse.home import home_folder
 from greenhouse.review.photo_export import INDEX_FILE, export_decided
 from greenhouse.settings import load_settings
 from greenhouse.store import open_store
 from greenhouse.tabular import write_csv, write_json_lines, write_spreadsheet
+from greenhouse.wording import count
 
 
 @click.command()

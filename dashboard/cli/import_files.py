@@ -15,12 +15,13 @@ from data_sources.source import SourceError
 from data_sources.tables.choices import Choices, UnsettledError, column_names
 from data_sources.tables.files import TABLE_SUFFIXES
 from greenhouse.files.intake import import_file
-from greenhouse.files.receipts import Receipt, count, describe
+from greenhouse.files.receipts import Receipt, describe
 from greenhouse.home import home_folder
 from greenhouse.importing import import_photos
 from greenhouse.settings import Settings, load_settings, update_settings
 from greenhouse.store import Store, open_store
 from greenhouse.times import to_seconds, utc_now
+from greenhouse.wording import count
 
 OPTIONS = {"temperature_unit": "--temperature-unit", "columns": "--column"}
 

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 
 from rich.console import Console
 
-from greenhouse.files.receipts import count as count
 from greenhouse.files.receipts import describe as describe
 from greenhouse.sample_intake import Tally
 

@@ -14,7 +14,7 @@ from dashboard.figures import air_figures
 from dashboard.text import plain
 from dashboard.widgets.filters import whole_days
 from dashboard.widgets.tiles import figure_tiles
-from dashboard.wording import count, limits_words
+from dashboard.wording import limits_words
 from greenhouse.climate.air import DEW_POINT, VPD, VPD_LIMITS, Air
 from greenhouse.climate.days import HUMID_FROM
 from greenhouse.climate.pressure import Level, Pressure, outlook
@@ -24,6 +24,7 @@ from greenhouse.history import thinned
 from greenhouse.installation import View
 from greenhouse.leaf_health import day_start
 from greenhouse.times import to_seconds
+from greenhouse.wording import count
 
 LEVEL_BADGES: dict[Level, str] = {
     "high": ":red-badge[High]",

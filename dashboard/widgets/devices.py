@@ -9,12 +9,13 @@ from dashboard.charts.climate import comparison_chart
 from dashboard.charts.frame import Period, show
 from dashboard.shell import link_to
 from dashboard.text import plain
-from dashboard.wording import ago, count, listed, zone_name
+from dashboard.wording import ago, listed, zone_name
 from greenhouse.devices import Device
 from greenhouse.history import line, summary
 from greenhouse.installation import View
 from greenhouse.sensors import Sensor
 from greenhouse.status import DeviceStatus, State
+from greenhouse.wording import count
 
 BADGES: dict[State, str] = {
     "critical": ":red-badge[:material/error: Act now]",

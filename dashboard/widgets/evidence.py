@@ -5,7 +5,8 @@ import streamlit as st
 from dashboard.charts import evidence as charts
 from dashboard.charts.frame import show
 from dashboard.text import plain
-from dashboard.wording import chance, count
+from dashboard.wording import chance
+from greenhouse.wording import count
 from inference import Policy
 from training.evaluation import tables
 from training.evaluation.policies import consequences

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dashboard.wording import count
 from greenhouse.installation import View
 from greenhouse.rejudging import choose_policy
+from greenhouse.wording import count
 from inference import HEALTHY, Head, Policy
 from training.evaluation.policies import consequences, policy_reaching
 from training.evaluation.report import Answer
@@ -17,11 +17,9 @@ def choose_thresholds(view: View, head: Head, saved: Policy, answers: list[Answe
     # Keyed by what is saved, so that saving or resetting moves the sliders too.
     key = f"{head.crop}-{saved.threshold}-{saved.healthy_threshold}"
     left, right = st.columns(2, gap="large")
-    with left:
-        first = st.container()
     with right:
         policy = _healthy_choice(saved, key) if HEALTHY in head.labels else saved
-    with first:
+    with left:
         policy = _accuracy_choice(policy, saved, answers, key)
     result = consequences(answers, policy)
     left.markdown(

@@ -1,7 +1,6 @@
 """Finds a database's layout, and adds to one as the database grows."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import tzinfo
 from typing import Any
@@ -15,6 +14,7 @@ from data_sources.source import Tree
 from greenhouse.discovery.meanings import with_meanings
 from greenhouse.discovery.places import Place, find_places
 from greenhouse.discovery.timing import with_timing
+from greenhouse.wording import first_few
 
 MOST_NAMED = 8
 _PLANTESA_FIELDS = {"natrium", "kalium", "waterlevel", "wateranalog", "relays"}
@@ -56,7 +56,7 @@ def discover(tree: Tree, zone: tzinfo, now: int, rows: int = 30) -> Discovery:
         (drawn.unexplored, "Not looked at, as there are too many nodes or their names are not keys: {}."),
     ):
         if paths:
-            notes.append(sentence.format(_listed(paths)))
+            notes.append(sentence.format(first_few([f"/{path}" for path in paths], MOST_NAMED)))
     layout = replace(
         known,
         readings=(*known.readings, *feeds),
@@ -127,9 +127,3 @@ def _branches(layout: Layout) -> set[str]:
     return {""} | {
         "/".join(path.split("/")[:depth]) for path in paths for depth in range(path.count("/") + 1)
     }
-
-
-def _listed(paths: Iterable[str]) -> str:
-    names = [f"/{path}" for path in paths]
-    rest = len(names) - MOST_NAMED
-    return ", ".join(names[:MOST_NAMED]) + (f" and {rest:,} more" if rest > 0 else "")

@@ -12,12 +12,12 @@ from greenhouse.errors import LeafwatchError
 from greenhouse.files.held_frames import withdraw_frames
 from greenhouse.files.held_readings import held_series, withdraw
 from greenhouse.files.held_samples import withdraw_samples
-from greenhouse.files.receipts import count
 from greenhouse.store import Store
 from greenhouse.store.care_schema import alert_checks, alerts
 from greenhouse.store.import_schema import imported_frames, imported_series, imports
 from greenhouse.store.schema import cursors, pictures, series
 from greenhouse.times import from_seconds
+from greenhouse.wording import count
 
 Kind = Literal["table", "database", "photos"]
 

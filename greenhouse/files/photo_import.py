@@ -19,11 +19,12 @@ from greenhouse.examination import attach, examine
 from greenhouse.files.device_names import USUAL_CAMERA, key_of
 from greenhouse.files.held_frames import add_frame, frame_identity
 from greenhouse.files.ledger import open_import, sum_up
-from greenhouse.files.receipts import NOTHING_NEW, Receipt, count, span
+from greenhouse.files.receipts import NOTHING_NEW, Receipt, span
 from greenhouse.settings import Settings
 from greenhouse.store import Store
 from greenhouse.store.import_schema import imported_frames, imports
 from greenhouse.store.schema import pictures
+from greenhouse.wording import count
 from inference import UnreadablePhotoError
 
 # A file's name, and its path or content.

@@ -6,6 +6,7 @@ from datetime import datetime, tzinfo
 
 from data_sources.tables.remarks import Remarks
 from greenhouse.sample_intake import Tally
+from greenhouse.wording import count
 
 NOTHING_NEW = "Nothing new."
 
@@ -16,10 +17,6 @@ class Receipt:
     number: int | None
     summary: str
     remarks: Remarks
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def span(times: Sequence[int], zone: tzinfo) -> str:

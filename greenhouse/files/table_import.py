@@ -15,7 +15,7 @@ from data_sources.tables.time_columns import row_times
 from greenhouse.files.frame_tables import ExportedFrame, add_frames, holds_frames, read_frames
 from greenhouse.files.held_readings import count_use, held_series, put_to_use
 from greenhouse.files.ledger import open_import, sum_up, take_back
-from greenhouse.files.receipts import NOTHING_NEW, Receipt, count, span
+from greenhouse.files.receipts import NOTHING_NEW, Receipt, span
 from greenhouse.files.table_readings import FileSeries, read_series
 from greenhouse.files.versions import digest_of, earlier_versions, options_of, with_earlier_choices
 from greenhouse.settings import Settings
@@ -23,6 +23,7 @@ from greenhouse.store import Store
 from greenhouse.store.import_schema import imported_readings, imported_series, imports
 from greenhouse.store.statements import insert_new
 from greenhouse.times import DAY, HOUR, MINUTE
+from greenhouse.wording import count, first_few
 
 BATCH = 50_000
 NAMES_LISTED = 15
@@ -126,6 +127,4 @@ def _hold(connection: sa.Connection, number: int, series: FileSeries) -> None:
 
 
 def _listed(names: list[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    more = len(distinct) - NAMES_LISTED
-    return ", ".join(distinct[:NAMES_LISTED]) + (f" and {more} more" if more > 0 else "")
+    return first_few(list(dict.fromkeys(names)), NAMES_LISTED)

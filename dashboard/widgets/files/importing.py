@@ -12,7 +12,6 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from dashboard.context import installation
 from dashboard.text import plain
 from dashboard.widgets.files.choices import ask_choices, remedy
-from dashboard.wording import count
 from data_sources.source import SourceError
 from data_sources.tables.choices import Choices, UnsettledError
 from data_sources.tables.files import TABLE_SUFFIXES
@@ -22,6 +21,7 @@ from greenhouse.files.receipts import Receipt
 from greenhouse.installation import View
 from greenhouse.settings import load_settings
 from greenhouse.times import to_seconds
+from greenhouse.wording import count
 from inference import PHOTO_SUFFIXES
 
 OUTCOMES = "import_outcomes"

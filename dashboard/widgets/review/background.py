@@ -9,12 +9,13 @@ from dashboard.case_file import climate_lines
 from dashboard.text import plain
 from dashboard.widgets.photos import show_photo
 from dashboard.widgets.review.desk import Desk, Ticket
-from dashboard.wording import count, moment
+from dashboard.wording import moment
 from greenhouse.installation import View
 from greenhouse.pictures import Picture
 from greenhouse.review.background import CLIMATE_DAYS, earlier_views, precedents
 from greenhouse.review.queue import Case, extent, pictures_of
 from greenhouse.store import Store
+from greenhouse.wording import count
 
 FRAMES_A_PAGE = 6
 SMALL = 320

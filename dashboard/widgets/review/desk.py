@@ -10,7 +10,7 @@ import streamlit as st
 
 from dashboard.context import current_view
 from dashboard.text import plain
-from dashboard.wording import count, moment
+from dashboard.wording import moment
 from greenhouse.errors import LeafwatchError
 from greenhouse.installation import View
 from greenhouse.review.deciding import Receipt, Reviewer
@@ -18,6 +18,7 @@ from greenhouse.review.labels import completed, known_labels
 from greenhouse.review.queue import Case, get_case, urgent_count, waiting_ids
 from greenhouse.review.records import Decision, Finding
 from greenhouse.store import Store
+from greenhouse.wording import count
 from inference import label_name
 
 NAME, MODE = "reviewer", "cases"

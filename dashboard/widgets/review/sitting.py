@@ -8,12 +8,13 @@ from dashboard.shell import REFRESH_SECONDS, link_to
 from dashboard.text import plain
 from dashboard.widgets.review.desk import DECIDED, MODE, NAME, ONE_BY_ONE, SEVERAL, Desk, Ticket, stores_of
 from dashboard.widgets.review.keys import UNDO
-from dashboard.wording import count, moment
+from dashboard.wording import moment
 from greenhouse.errors import LeafwatchError
 from greenhouse.installation import View
 from greenhouse.review.camera_setup import setup_notices
 from greenhouse.review.deciding import MAX_NAME
 from greenhouse.review.queue import urgent_count
+from greenhouse.wording import count
 
 
 def follow_link(view: View, desk: Desk) -> None:

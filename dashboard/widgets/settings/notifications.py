@@ -8,7 +8,6 @@ import streamlit as st
 from dashboard.context import installation
 from dashboard.text import plain
 from dashboard.widgets.settings.saving import save, saves, saving
-from dashboard.wording import count
 from greenhouse.installation import View
 from greenhouse.notifying.outbox import undelivered
 from greenhouse.notifying.recipients import (
@@ -22,6 +21,7 @@ from greenhouse.notifying.recipients import (
 )
 from greenhouse.notifying.sending import TEST_MESSAGE, describe, send, send_heartbeat
 from greenhouse.settings import Hours, Settings
+from greenhouse.wording import count
 
 AUDIENCES: dict[Audience, str] = {
     "growers": "Get alerts, the daily digest and agronomists' answers.",

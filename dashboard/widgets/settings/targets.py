@@ -5,7 +5,6 @@ from pydantic import ValidationError
 
 from dashboard.text import plain
 from dashboard.widgets.settings.saving import refuse, save, saves
-from dashboard.wording import count
 from greenhouse.alerting.checking import preview
 from greenhouse.devices import Device, list_devices
 from greenhouse.installation import View
@@ -13,6 +12,7 @@ from greenhouse.sensors import SENSORS, Band, Sensor
 from greenhouse.settings import Settings, Target
 from greenhouse.targets import Limits, default_limits
 from greenhouse.toml_files import reason_for
+from greenhouse.wording import count
 
 ROWS = ("Day", "Night", "Critical")
 
