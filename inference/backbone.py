@@ -1,9 +1,9 @@
 """The ONNX graph that all crops share, and the gate that tells a plant from anything else."""
 
 import threading
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from inference.packing import unpack
 from inference.pixels import Floats, Pixels
@@ -11,6 +11,7 @@ from inference.pixels import Floats, Pixels
 MODEL_FOLDER = Path(__file__).parent / "model"
 GRAPH_FILE = "backbone.onnx"
 GATE_FILE = "gate.npz"
+EVERY_CORE = 0
 
 
 class Features(NamedTuple):
@@ -30,21 +31,37 @@ class Gate(NamedTuple):
         return bool(embedding @ self.weights + self.bias > 0)
 
 
+_this_thread = threading.local()
+
+
+def keep_to_one_core() -> None:
+    """For a thread among others that fill the cores: sharing out each photo as well would cost a fifth."""
+    _this_thread.cores = 1
+
+
 class Graph:
     """Safe to share between threads."""
 
     def __init__(self, file: Path) -> None:
-        import onnxruntime  # slow to import, and most commands never run the model
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        # Spinning threads would starve the ones that decode the next photos.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
+        self._session = cache(partial(_session, file))
+        self._loading = threading.Lock()
 
     def run(self, pixels: Pixels) -> Features:
         """One photo at a time: int8 scales depend on the whole batch, so others would alter the answer."""
-        return Features(*self._session.run(None, {"pixels": pixels}))
+        with self._loading:
+            session = self._session(getattr(_this_thread, "cores", EVERY_CORE))
+        return Features(*session.run(None, {"pixels": pixels}))
+
+
+def _session(file: Path, cores: int) -> Any:
+    import onnxruntime  # slow to import, and most commands never run the model
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = cores
+    # Spinning threads would starve the pages and the recorder.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
 
 
 class Backbone(NamedTuple):

@@ -7,11 +7,12 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from typing import TypeVar
 
+from inference.backbone import keep_to_one_core
 from inference.heads import Head, shipped_head
 from inference.observation import Observation
 from inference.observing import observe
 from inference.photos import PhotoSource, UnreadablePhotoError
-from inference.results import Diagnosis, Policy
+from inference.results import HEALTHY, Diagnosis, Policy
 from inference.verdict import judge
 
 Item = TypeVar("Item")
@@ -34,7 +35,8 @@ def examine(
     """The diagnosis with what it rests on, which is None for an unreadable file."""
     file = os.fspath(photo) if isinstance(photo, str | os.PathLike) else None
     try:
-        observation = observe(photo)
+        # Only "healthy" can be withheld by a second look.
+        observation = observe(photo, look_again=lambda whole: judge(whole, head).label == HEALTHY)
     except UnreadablePhotoError as error:
         return Diagnosis(file=file, outcome="unreadable", crop=head.crop, reasons=(str(error),)), None
     return replace(judge(observation, head, policy), file=file), observation
@@ -42,8 +44,8 @@ def examine(
 
 def in_parallel(work: Callable[[Item], Result], photos: Iterable[Item]) -> Iterator[Result]:
     """Results in order, one photo a thread. It runs only a little ahead, so memory stays flat."""
-    workers = min(4, os.cpu_count() or 1)
-    with ThreadPoolExecutor(workers) as pool:
+    workers = min(8, os.cpu_count() or 1)
+    with ThreadPoolExecutor(workers, initializer=keep_to_one_core) as pool:
         running: deque[Future[Result]] = deque()
         for photo in photos:
             running.append(pool.submit(work, photo))

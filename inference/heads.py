@@ -56,7 +56,9 @@ class Head:
 
     def nearness(self, embeddings: NDArray[Any]) -> Floats:
         """For each embedding, the mean cosine to the most similar training photos of this crop."""
-        cosines = directions(embeddings.astype(np.float32) - self.centre) @ self._known_directions.T
+        own = directions(embeddings.astype(np.float32) - self.centre)
+        # A matrix product would wake BLAS's threads, which then spin for as long as a diagnosis takes.
+        cosines = np.vecdot(own[..., None, :], self._known_directions)
         nearest: Floats = np.sort(cosines, axis=-1)[..., -NEIGHBOURS:].mean(axis=-1)
         return nearest
 

@@ -1,5 +1,8 @@
 """Runs the model on a photo and measures it."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
@@ -15,8 +18,15 @@ MASK_SIZE = 640
 LEAST_LEAF_SHARE = 0.002
 
 
-def observe(source: PhotoSource, backbone: Backbone | None = None) -> Observation:
-    """The slow part of a diagnosis, and the same for every crop. Raises `UnreadablePhotoError`."""
+def observe(
+    source: PhotoSource,
+    backbone: Backbone | None = None,
+    look_again: Callable[[Observation], bool] = lambda _whole: True,
+) -> Observation:
+    """The slow part of a diagnosis, and the same for every crop. Raises `UnreadablePhotoError`.
+
+    `look_again` can spare the second look at a suspect part, where no other head will judge the photo.
+    """
     photo = open_photo(source)
     graph, gate = backbone or load_backbone()
     pixels = squash(photo)
@@ -28,18 +38,20 @@ def observe(source: PhotoSource, backbone: Backbone | None = None) -> Observatio
     flaws = find_flaws(pixels, leaf_share)
     has_colour = leaf_share >= LEAST_LEAF_SHARE and "colourless" not in flaws
     lesion_percent = 100 * int(np.count_nonzero(mask == LESION)) / leaf_area if has_colour else None
-    part = suspect_part(photo, features.mask) if has_leaf and not flaws else None
-    return Observation(
+    whole = Observation(
         model=gate.model,
         embedding=features.embedding.astype(np.float16),
         mask=mask,
         attention=features.attention.astype(np.float16),
         has_leaf=has_leaf,
         flaws=flaws,
-        close_up=graph.run(squash(part)).embedding.astype(np.float16) if part else None,
         lesion_percent=lesion_percent,
         brown_percent=brown_percent(photo),
     )
+    part = suspect_part(photo, features.mask) if has_leaf and not flaws else None
+    if part is None or not look_again(whole):
+        return whole
+    return replace(whole, close_up=graph.run(squash(part)).embedding.astype(np.float16))
 
 
 def _likeliest(logits: Floats, size: tuple[int, int]) -> Pixels:

@@ -69,15 +69,19 @@ def _draft_size(size: tuple[int, int]) -> tuple[int, int]:
 
 
 def _normalise(photo: Image.Image) -> Image.Image:
+    """Shrinks before it turns, so that a large photo is not copied at full size."""
+    if photo.mode.startswith("I"):
+        wide = ImageOps.exif_transpose(photo)
+        photo = Image.fromarray((np.asarray(wide) >> 8).clip(0, 255).astype(np.uint8))
+    mode = "RGBA" if photo.has_transparency_data else "RGB"
+    if photo.mode != mode:
+        photo = photo.convert(mode)
+    while max(photo.size) > WORKING_SIZE:
+        photo = photo.reduce(2)
     upright = ImageOps.exif_transpose(photo)
-    if upright.mode.startswith("I"):
-        upright = Image.fromarray((np.asarray(upright) >> 8).clip(0, 255).astype(np.uint8))
-    if upright.has_transparency_data:
-        ground = Image.new("RGBA", upright.size, BEHIND_TRANSPARENCY)
-        upright = Image.alpha_composite(ground, upright.convert("RGBA"))
-    upright = upright.convert("RGB")
-    while max(upright.size) > WORKING_SIZE:
-        upright = upright.reduce(2)
+    if mode == "RGBA":
+        ground = Image.new(mode, upright.size, BEHIND_TRANSPARENCY)
+        upright = Image.alpha_composite(ground, upright).convert("RGB")
     upright.info = {}
     return upright
 

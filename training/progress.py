@@ -7,7 +7,10 @@ from inference.diagnosis import Item, Result, in_parallel
 
 
 def each_photo(work: Callable[[Item], Result], photos: Sequence[Item], doing: str) -> Iterator[Result]:
-    if len(photos) < 2 or not sys.stderr.isatty():
+    if len(photos) < 2:
+        yield from map(work, photos)
+        return
+    if not sys.stderr.isatty():
         yield from in_parallel(work, photos)
         return
     from rich.console import Console

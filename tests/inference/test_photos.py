@@ -18,16 +18,16 @@ def saved(picture, form, **options):
 
 
 @pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP", "HEIF", "TIFF"])
-def test_a_turned_phone_photo_is_the_upright_one(sick_leaf, form):
-    upright = sick_leaf.resize((300, 400))
+@pytest.mark.parametrize("size", [(300, 400), (1000, 1400)])
+def test_a_turned_phone_photo_is_the_upright_one(sick_leaf, form, size):
+    upright = sick_leaf.resize(size)
     exif = Image.Exif()
     exif[0x0112] = 6
     turned = saved(upright.rotate(90, expand=True), form, exif=exif.tobytes(), quality=95)
     opened = open_photo(turned)
-    assert opened.size == (300, 400)
-    assert np.abs(np.asarray(opened, dtype=int) - np.asarray(upright)).mean() < 5
-    assert open_photo(opened).size == (300, 400)
-    assert observe(turned).mask.shape == (400, 300)
+    assert opened.size == open_photo(opened).size == {300: (300, 400), 1000: (500, 700)}[size[0]]
+    assert np.abs(np.asarray(opened, dtype=int) - np.asarray(open_photo(upright))).mean() < 5
+    assert observe(turned).mask.shape == {300: (400, 300), 1000: (640, 457)}[size[0]]
     assert diagnose(turned).label == diagnose(upright).label == "early_blight"
 
 
