@@ -65,3 +65,11 @@ def test_the_lowest_threshold_that_is_right_often_enough_is_chosen():
     assert policy_reaching(1, ANSWERS, Policy(0.9, 0)).threshold == 0.86
     assert policy_reaching(0.9, ANSWERS[3:], Policy(0.9, 0)) is None
     assert threshold_for(0.9, np.array([0.5, 0.99]), np.array([1.0, 0.0])) == 1
+
+
+def test_a_few_perfect_answers_leave_doubt_about_f1():
+    answers = [
+        answer(label, label, 0.9, group=f"{label}{n}") for label in ("healthy", "mold") for n in range(3)
+    ]
+    f1 = summarise("All", answers, Policy(0.8, 0.9), {}).macro_f1
+    assert (f1.value, round(f1.low, 2), f1.high) == (1, 0.61, 1)

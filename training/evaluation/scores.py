@@ -31,12 +31,15 @@ def summarise(name: str, answers: list[Answer], policy: Policy, alternatives: di
     confusion = confusion_of(None)
     resampled = [confusion_of(weights) for weights in _resample_groups(answers)]
     accuracy = share(int(confusion.trace()), len(answers))
+    # Resampling a few perfect answers finds no doubt at all, so F1 gets at least a share's interval.
+    f1 = macro_f1(confusion)
+    least_doubt = share(round(f1 * len(answers)), len(answers)).model_copy(update={"value": f1})
     result = consequences(answers, policy)
     roc = _roc(answers)
     return Section(
         name=name,
         accuracy=_spread(accuracy, [each.trace() / each.sum() for each in resampled]),
-        macro_f1=_spread(Estimate(value=macro_f1(confusion), low=1, high=0), list(map(macro_f1, resampled))),
+        macro_f1=_spread(least_doubt, list(map(macro_f1, resampled))),
         majority=max(Counter(answer.truth for answer in answers).values()) / len(answers),
         answered=share(result.answered, result.photos),
         answered_right=share(result.answered_right, result.answered) if result.answered else None,
