@@ -3,19 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-from greenhouse.connection import settings_for
+from greenhouse.connection import key_document, key_path, settings_for
 from greenhouse.corrections import follow_settings
 from greenhouse.errors import LeafwatchError
 from greenhouse.health import forget_others
-from greenhouse.mappings import mapping_path
 from greenhouse.photo_fetching import forget_misses
 from greenhouse.sample_intake import Origin
 from greenhouse.settings import DeviceSettings, Firebase, Settings, load_settings, update_settings
 from greenhouse.store import Store
 from greenhouse.survey import Survey
-from greenhouse.toml_files import write_private
-
-KEYS_FOLDER = "keys"
 
 
 def with_zones(
@@ -44,8 +40,8 @@ def save_connection(
     before = load_settings(home)
     firebase, changes = with_zones(before, found.firebase, timezone, rig_timezone)
     if key:
-        firebase = firebase.model_copy(update={"credentials": _key_path(home, firebase.url)})
-        write_private(_key_path(home, firebase.url), key)
+        firebase = firebase.model_copy(update={"credentials": key_path(home, firebase.url)})
+        key_document(home, firebase.url).write(key)
     if timezone and "timezone" not in changes:
         keys = [*(device.key for device in found.devices), *found.mapping.layout.cameras]
         zone = {"timezone": None if timezone == before.timezone else timezone}
@@ -68,13 +64,9 @@ def disconnect(store: Store, home: Path, url: str) -> None:
         raise LeafwatchError(f"{url} is not connected; the Settings page lists those that are.")
     update_settings(home, **_as_settings(kept))
     forget_others(store, [each.url for each in kept])
-    if all(each.credentials != _key_path(home, url) for each in kept):
-        _key_path(home, url).unlink(missing_ok=True)
+    if all(each.credentials != key_path(home, url) for each in kept):
+        key_document(home, url).write(None)
 
 
 def _as_settings(connections: list[Firebase]) -> dict[str, Any]:
     return {"firebase": connections[0] if connections else None, "more_firebase": connections[1:] or None}
-
-
-def _key_path(home: Path, url: str) -> Path:
-    return (home / KEYS_FOLDER / f"{mapping_path(home, url).stem}.json").absolute()

@@ -9,6 +9,8 @@ from data_sources.folder import FolderPhotos
 from data_sources.layout import Layout
 from data_sources.source import PhotoSource, Source
 from greenhouse.discovery.layouts import discover, unseen
+from greenhouse.documents import KEYS_FOLDER, Document, FileDocument, document
+from greenhouse.home import home_folder
 from greenhouse.mappings import load_mapping, mapping_for_database, mapping_path
 from greenhouse.settings import Firebase, Settings
 
@@ -30,6 +32,28 @@ def key_in(secrets: Secrets | None) -> Any:
     return secrets and (secrets if "private_key" in secrets else secrets.get("credentials"))
 
 
+def key_document(home: Path, url: str) -> Document:
+    """Where a key that was uploaded for this database is kept."""
+    return document(home, f"{KEYS_FOLDER}/{mapping_path(home, url).stem}.json")
+
+
+def key_path(home: Path, url: str) -> Path:
+    """What the settings call that key. On PostgreSQL it must mean the same on every machine."""
+    kept = key_document(home, url)
+    return kept.path.absolute() if isinstance(kept, FileDocument) else Path(kept.name)
+
+
+def saved_key(firebase: Firebase) -> Path | str | None:
+    """The key that the settings name: an uploaded one's text, or else a file on this machine."""
+    named = firebase.credentials
+    if named and not named.is_absolute():
+        kept = key_document(home_folder(), firebase.url)
+        # Windows writes the name with a backslash.
+        if str(named).replace("\\", "/") == kept.name:
+            return kept.read() or named
+    return named
+
+
 def settings_for(firebase: Firebase, settings: Settings) -> Settings:
     own = firebase.rig_timezone
     return settings.model_copy(update={"rig_timezone": own}) if own else settings
@@ -41,7 +65,7 @@ def open_source(firebase: Firebase, key: Any = None) -> Iterator[Source]:
     from data_sources.credentials import load_key
     from data_sources.firebase import BucketPhotos, FirebaseTree, database_url, firebase_app
 
-    key = firebase.credentials or key
+    key = saved_key(firebase) or key
     with firebase_app(firebase.url, load_key(key) if key else None) as app:
         photos: PhotoSource | None = None
         if firebase.photo_folder:

@@ -13,10 +13,10 @@ from pydantic import TypeAdapter, ValidationError
 from data_sources.layout import EACH, Layout
 from greenhouse import toml_files
 from greenhouse.discovery.layouts import Discovery, extended
+from greenhouse.documents import MAPPINGS_FOLDER, Document, document, list_documents
 from greenhouse.errors import LeafwatchError
 from greenhouse.settings import Settings
 
-MAPPINGS_FOLDER = "mappings"
 HEADER = """\
 # How Leafwatch reads this database. Correct anything here, and stored history follows: at once while
 # it is recording, or at the next sync or import. docs/mapping.md explains each key.
@@ -30,7 +30,7 @@ _CONSOLE_EXPORT = re.compile(r"([a-z0-9-]+?)-default-rtdb-.*export.*")
 
 @dataclass(frozen=True)
 class Mapping:
-    path: Path
+    path: Document
     layout: Layout
     # What is ambiguous. Empty once the file has been corrected.
     notes: list[str]
@@ -42,20 +42,22 @@ class Mapping:
     def save(self) -> None:
         """Leaves the file alone if it already says the same."""
         if load_mapping(self.path) != self.layout:
-            toml_files.write_private(self.path, HEADER + tomlkit.dumps(_document(self.layout)))
+            self.path.write(HEADER + tomlkit.dumps(_as_toml(self.layout)))
 
 
-def mapping_path(home: Path, url: str) -> Path:
+def mapping_path(home: Path, url: str) -> Document:
     from data_sources.firebase import database_name, database_url
 
-    return home / MAPPINGS_FOLDER / f"{database_name(database_url(url))}.toml"
+    return _named(home, database_name(database_url(url)))
 
 
-def load_mapping(path: Path) -> Layout | None:
-    if not path.exists():
-        return None
+def load_mapping(path: Document) -> Layout | None:
+    return None if (text := path.read()) is None else parse_mapping(text, path)
+
+
+def parse_mapping(text: str, path: Document) -> Layout:
     try:
-        return _LAYOUT.validate_python(toml_files.read(path).unwrap())
+        return _LAYOUT.validate_python(toml_files.parse(text, path).unwrap())
     except ValidationError as error:
         raise toml_files.WrongSettingError(error, path) from None
 
@@ -71,13 +73,13 @@ def mapping_for_database(home: Path, url: str, found: Discovery, settings: Setti
 
 def mapping_for_export(home: Path, file: Path, found: Discovery) -> Mapping:
     """The console names an export after its database. Any other goes by its shape."""
-    saved, folder = _saved(home), home / MAPPINGS_FOLDER
+    saved = _saved(home)
     alike = [at for at, each in saved.items() if _same_rig(each, found.layout)]
     if named := _CONSOLE_EXPORT.fullmatch(file.stem):
-        path = folder / f"{named[1]}.toml"
+        path = _named(home, named[1])
         rivals = [each for at, each in saved.items() if at not in alike or not at.stem.startswith("export")]
         return _mapping(path, found, rivals)
-    free = (folder / f"export-{number}.toml" for number in count(1))
+    free = (_named(home, f"export-{number}") for number in count(1))
     path = alike[0] if alike else next(each for each in free if each not in saved)
     mapping = _mapping(path, found, list(saved.values()))
     if len(alike) > 1:
@@ -88,7 +90,11 @@ def mapping_for_export(home: Path, file: Path, found: Discovery) -> Mapping:
     return mapping
 
 
-def _mapping(path: Path, found: Discovery, rivals: list[Layout]) -> Mapping:
+def _named(home: Path, stem: str) -> Document:
+    return document(home, f"{MAPPINGS_FOLDER}/{stem}.toml")
+
+
+def _mapping(path: Document, found: Discovery, rivals: list[Layout]) -> Mapping:
     saved = load_mapping(path)
     if saved is None or not saved.paths:
         return Mapping(path, _set_apart(found.layout, path.stem, rivals), list(found.notes))
@@ -97,12 +103,13 @@ def _mapping(path: Path, found: Discovery, rivals: list[Layout]) -> Mapping:
     return Mapping(path, layout, [] if corrected else list(found.notes))
 
 
-def _saved(home: Path) -> dict[Path, Layout]:
+def _saved(home: Path) -> dict[Document, Layout]:
     """A file with a slip in it is reported when its own database is read, and holds up no other."""
     layouts = {}
-    for path in sorted((home / MAPPINGS_FOLDER).glob("*.toml")):
-        with suppress(LeafwatchError):
-            layouts[path] = load_mapping(path) or Layout()
+    for path in list_documents(home):
+        if path.name.startswith(f"{MAPPINGS_FOLDER}/"):
+            with suppress(LeafwatchError):
+                layouts[path] = load_mapping(path) or Layout()
     return layouts
 
 
@@ -134,13 +141,13 @@ def _devices(layout: Layout) -> set[str]:
     return {layout.prefix + key for key in keys}
 
 
-def _document(layout: Layout) -> dict[str, Any]:
+def _as_toml(layout: Layout) -> dict[str, Any]:
     """With one line to a field."""
-    document: dict[str, Any] = _LAYOUT.dump_python(layout, mode="json", exclude_defaults=True)
-    if "seen" in document:
-        document["seen"] = tomlkit.item(document["seen"]).multiline(len(layout.seen) > 4)
-    for feed in document.get("readings", ()):
+    toml: dict[str, Any] = _LAYOUT.dump_python(layout, mode="json", exclude_defaults=True)
+    if "seen" in toml:
+        toml["seen"] = tomlkit.item(toml["seen"]).multiline(len(layout.seen) > 4)
+    for feed in toml.get("readings", ()):
         for name, meaning in feed.get("fields", {}).items():
             feed["fields"][name] = tomlkit.inline_table()
             feed["fields"][name].update(meaning)
-    return document
+    return toml

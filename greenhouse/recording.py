@@ -181,16 +181,16 @@ class _Follower:
 
     def step(self) -> bool:
         settings = settings_for(self._firebase, self.settings)
-        if monotonic() >= self._check_at or (settings, self._mapping_saved_at()) != self._checked_with:
+        if monotonic() >= self._check_at or (settings, self._mapping_text()) != self._checked_with:
             self._prepare(settings)
         more = self._recorder.step() if self._recorder else False
         self._stepped_at = monotonic()
         return more
 
-    def _mapping_saved_at(self) -> int | None:
+    def _mapping_text(self) -> str | None:
         try:
-            return mapping_path(self._home, self._firebase.url).stat().st_mtime_ns
-        except (OSError, SourceError):
+            return mapping_path(self._home, self._firebase.url).read()
+        except (LeafwatchError, SourceError):
             return None
 
     def _prepare(self, settings: Settings) -> None:
@@ -211,7 +211,7 @@ class _Follower:
                 retry_recent(self._store)
                 self._recorder = Recorder(self._store, replace(self._source, layout=layout), settings)
                 self._recording_with = settings, layout
-        self._checked_with, self._check_at = (settings, self._mapping_saved_at()), monotonic() + wait
+        self._checked_with, self._check_at = (settings, self._mapping_text()), monotonic() + wait
 
 
 def _name(firebase: Firebase) -> str:

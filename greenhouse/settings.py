@@ -1,4 +1,4 @@
-"""The settings file: one TOML document in the data folder, which can be edited by hand."""
+"""The settings: one TOML document, which can be edited by hand."""
 
 from datetime import datetime, time
 from pathlib import Path
@@ -9,11 +9,11 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from pydantic import AfterValidator, Field, PlainSerializer, model_validator
 
 from greenhouse import toml_files
+from greenhouse.documents import SETTINGS_FILE, document
 from greenhouse.sensors import Band, Sensor, sensor_for
 from greenhouse.targets import Limits, default_limits
 from greenhouse.toml_files import Section
 
-SETTINGS_FILE = "settings.toml"
 # The stock firmware's clock is fixed at UTC+7.
 DEFAULT_TIMEZONE = "Asia/Jakarta"
 
@@ -142,6 +142,12 @@ class Notifications(Section):
     digest_at: ClockTime = time(8)
 
 
+class Storage(Section):
+    backup_folder: Path | None = None
+    backups_kept: int = Field(default=7, ge=1, le=365)
+    thin_after_days: int | None = Field(default=None, ge=30, le=36500)
+
+
 class Settings(Section):
     timezone: ZoneName = DEFAULT_TIMEZONE
     # The zone of the rig's clock, where that is not the greenhouse's.
@@ -159,6 +165,7 @@ class Settings(Section):
     reservoir: Reservoir = Reservoir()
     targets: dict[str, Target] = Field(default_factory=dict)
     notifications: Notifications = Notifications()
+    storage: Storage = Storage()
     devices: dict[str, DeviceSettings] = Field(default_factory=dict)
 
     @model_validator(mode="after")
@@ -203,9 +210,9 @@ class Settings(Section):
 
 
 def load_settings(home: Path) -> Settings:
-    return toml_files.load(Settings, home / SETTINGS_FILE)
+    return toml_files.load(Settings, document(home, SETTINGS_FILE))
 
 
 def update_settings(home: Path, **changes: Any) -> Settings:
     """Saves these top-level settings, and keeps the rest of the file as it is. None removes one."""
-    return toml_files.update(Settings, home / SETTINGS_FILE, changes)
+    return toml_files.update(Settings, document(home, SETTINGS_FILE), lambda: changes)

@@ -1,14 +1,13 @@
 """TOML files that people also edit by hand: checked when read, and saved with their comments intact."""
 
-import os
-from pathlib import Path
-from tempfile import mkstemp
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import tomlkit
 from pydantic import BaseModel, ConfigDict, ValidationError
 from tomlkit.exceptions import TOMLKitError
 
+from greenhouse.documents import Document
 from greenhouse.errors import LeafwatchError
 
 
@@ -20,47 +19,37 @@ Model = TypeVar("Model", bound=Section)
 
 
 class WrongSettingError(LeafwatchError):
-    def __init__(self, error: ValidationError, path: Path) -> None:
+    def __init__(self, error: ValidationError, place: Document) -> None:
         self.reason = reason_for(error)
         name = ".".join(map(str, error.errors()[0]["loc"]))
         which = f"The setting {name}" if name else "A setting"
-        super().__init__(f"{which} is wrong ({self.reason}); correct it in {path}.")
+        super().__init__(f"{which} is wrong ({self.reason}); correct it in {place}.")
 
 
 def reason_for(error: ValidationError) -> str:
     return error.errors()[0]["msg"].removeprefix("Value error, ")
 
 
-def load(model: type[Model], path: Path) -> Model:
-    return _validate(model, read(path).unwrap(), path)
+def load(model: type[Model], place: Document) -> Model:
+    return validate(model, parse(place.read(), place).unwrap(), place)
 
 
-def update(model: type[Model], path: Path, changes: dict[str, Any]) -> Model:
-    """Saves these top-level keys; None removes one. The file is then readable by its owner alone."""
-    document = read(path)
-    values = {name: value for name, value in (document.unwrap() | changes).items() if value is not None}
-    plain = _validate(model, values, path).model_dump(mode="json", exclude_none=True)
-    for name, value in changes.items():
-        if value is None:
-            document.pop(name, None)
-        else:
-            _assign(document, name, plain[name])
-    write_private(path, tomlkit.dumps(document))
-    return load(model, path)
+def update(model: type[Model], place: Document, changes: Callable[[], dict[str, Any]]) -> Model:
+    """Saves the top-level keys that `changes` gives once no other writer can interfere. None removes."""
 
+    def edit() -> str:
+        toml, changed = parse(place.read(), place), changes()
+        values = {name: value for name, value in (toml.unwrap() | changed).items() if value is not None}
+        plain = validate(model, values, place).model_dump(mode="json", exclude_none=True)
+        for name, value in changed.items():
+            if value is None:
+                toml.pop(name, None)
+            else:
+                _assign(toml, name, plain[name])
+        return tomlkit.dumps(toml)
 
-def write_private(path: Path, text: str) -> None:
-    """Replaces the file in one step. From its first byte it is readable by its owner alone."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        handle, draft = mkstemp(dir=path.parent, suffix=".tmp")
-        with os.fdopen(handle, "w", encoding="utf-8", errors="replace") as file:
-            file.write(text)
-        Path(draft).replace(path)
-    except OSError as error:
-        raise LeafwatchError(
-            f"{path} cannot be saved ({error.strerror}); check its permissions and the disk's free space."
-        ) from error
+    place.change(edit)
+    return load(model, place)
 
 
 def _assign(table: Any, name: str, value: Any) -> None:
@@ -74,17 +63,15 @@ def _assign(table: Any, name: str, value: Any) -> None:
         table[name] = value
 
 
-def read(path: Path) -> tomlkit.TOMLDocument:
+def parse(text: str | None, place: Document) -> tomlkit.TOMLDocument:
     try:
-        return tomlkit.parse(path.read_text(encoding="utf-8-sig"))
-    except FileNotFoundError:
-        return tomlkit.document()
-    except (TOMLKitError, UnicodeDecodeError, OSError) as error:
-        raise LeafwatchError(f"{path} cannot be read ({error}); correct it or delete it.") from error
+        return tomlkit.parse(text or "")
+    except (TOMLKitError, RecursionError) as error:
+        raise LeafwatchError(f"{place.title} cannot be read ({error}); correct it or delete it.") from error
 
 
-def _validate(model: type[Model], values: dict[str, Any], path: Path) -> Model:
+def validate(model: type[Model], values: dict[str, Any], place: Document) -> Model:
     try:
         return model.model_validate(values)
     except ValidationError as error:
-        raise WrongSettingError(error, path) from None
+        raise WrongSettingError(error, place) from None

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import click
 
-from greenhouse.home import STORE_FILE, home_folder
+from greenhouse.home import has_store, home_folder
 from inference.heads import Head, UnknownCropError, shipped_head
 from inference.results import Policy
 
@@ -20,7 +20,7 @@ crop_option = click.option(
 
 def chosen_model(crop: str) -> tuple[Head, Policy]:
     try:
-        if not (home_folder() / STORE_FILE).exists():
+        if not has_store(home_folder()):
             return shipped_head(crop), shipped_head(crop).policy
         # The database takes as long to import as a photo takes to diagnose.
         from greenhouse.models import head_for, policy_for

@@ -80,7 +80,7 @@ def _while_open(
         each.cleared is not None and alert.opened - each.cleared <= RECURRING_WITHIN and each.told != "unsaid"
         for each in earlier
     )
-    flapping = repeats >= CRITICAL_REPEATS and now - alert.opened < THEN_AFTER
+    flapping = repeats >= CRITICAL_REPEATS and timedelta() <= now - alert.opened < THEN_AFTER
     if not snooze_over and (flapping if critical else repeats):
         return "digest", None
     if not critical and is_quiet(wording.settings, now):

@@ -14,6 +14,7 @@ from greenhouse.notifying.outbox import deliver
 from greenhouse.notifying.recipients import Recipients, load_recipients
 from greenhouse.notifying.sending import send_heartbeat
 from greenhouse.notifying.wording import Wording
+from greenhouse.pacing import is_due
 from greenhouse.settings import Settings
 from greenhouse.store import Store
 from greenhouse.times import utc_now
@@ -37,7 +38,7 @@ class Notifier:
 
     def check(self, settings: Settings) -> None:
         now = self._clock()
-        if not _due(self._checked, now, CHECK_EVERY):
+        if not is_due(self._checked, now, CHECK_EVERY):
             return
         self._checked = now
         check_alerts(self._store, settings, now)
@@ -60,12 +61,8 @@ class Notifier:
         if unsent:
             settings, recipients = unsent
             deliver(self._store, recipients, settings, self._clock())
-            if recipients.heartbeat and _due(self._beaten, self._clock(), HEARTBEAT_EVERY):
+            if recipients.heartbeat and is_due(self._beaten, self._clock(), HEARTBEAT_EVERY):
                 self._beaten = self._clock()
                 if not send_heartbeat(recipients.heartbeat):
                     logger.warning("The heartbeat address did not answer; test it in Settings.")
         return False
-
-
-def _due(last: datetime | None, now: datetime, every: timedelta) -> bool:
-    return last is None or not timedelta() <= now - last < every

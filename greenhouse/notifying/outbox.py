@@ -17,6 +17,8 @@ from greenhouse.times import DAY, MINUTE, to_seconds
 
 FIRST_WAIT, LONGEST_WAIT = MINUTE, 30 * MINUTE
 GIVE_UP_AFTER = 3 * DAY
+# Or a clock that jumps ahead would discard what has hardly been tried.
+LEAST_ATTEMPTS = 10
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +48,8 @@ def deliver(store: Store, recipients: Recipients, settings: Settings, now: datet
         waiting = connection.execute(outbox.select().order_by(outbox.c.id)).all()
     blocked = set()
     for row in waiting:
-        if row.recipient not in addresses or seconds - row.created > GIVE_UP_AFTER:
+        hopeless = seconds - row.created > GIVE_UP_AFTER and row.attempts >= LEAST_ATTEMPTS
+        if row.recipient not in addresses or hopeless:
             _discard(store, row.id)
         elif row.recipient not in blocked and (row.urgent or not quiet):
             # A clock that was set back must not put it off.

@@ -1,17 +1,16 @@
 """Where messages go. These addresses hold tokens, so they have a file of their own and are never shown."""
 
 import hashlib
-from contextlib import suppress
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
 
 from greenhouse import toml_files
+from greenhouse.documents import RECIPIENTS_FILE, document
 from greenhouse.errors import LeafwatchError
 from greenhouse.notifying.sending import describe
 from greenhouse.settings import WebAddress
 from greenhouse.toml_files import Section
-
-RECIPIENTS_FILE = "notifications.toml"
 
 Audience = Literal["growers", "agronomists"]
 
@@ -32,12 +31,7 @@ def recipient_id(address: str) -> str:
 
 
 def load_recipients(home: Path) -> Recipients:
-    path = home / RECIPIENTS_FILE
-    # One written by hand is likely to be open to every account on the machine.
-    with suppress(OSError):
-        if path.stat().st_mode & 0o077:
-            path.chmod(0o600)
-    return toml_files.load(Recipients, path)
+    return toml_files.load(Recipients, document(home, RECIPIENTS_FILE))
 
 
 def add_recipient(home: Path, audience: Audience, address: str) -> None:
@@ -46,16 +40,16 @@ def add_recipient(home: Path, audience: Audience, address: str) -> None:
             "That is not an address that messages can go to; write it like one of the examples "
             "(a webhook starts with json:// or jsons://)."
         )
-    _save(home, **{audience: tuple(dict.fromkeys([*load_recipients(home).of(audience), address.strip()]))})
+    _save(home, lambda old: {audience: tuple(dict.fromkeys([*old.of(audience), address.strip()]))})
 
 
 def remove_recipient(home: Path, audience: Audience, address: str) -> None:
-    _save(home, **{audience: [each for each in load_recipients(home).of(audience) if each != address]})
+    _save(home, lambda old: {audience: [each for each in old.of(audience) if each != address]})
 
 
 def set_heartbeat(home: Path, address: str | None) -> None:
-    _save(home, heartbeat=address)
+    _save(home, lambda _: {"heartbeat": address})
 
 
-def _save(home: Path, **changes: Any) -> None:
-    toml_files.update(Recipients, home / RECIPIENTS_FILE, changes)
+def _save(home: Path, changes: Callable[[Recipients], dict[str, Any]]) -> None:
+    toml_files.update(Recipients, document(home, RECIPIENTS_FILE), lambda: changes(load_recipients(home)))

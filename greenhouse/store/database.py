@@ -1,30 +1,41 @@
 """Opens the database, brings its schema up to date, and hands out transactions."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
 from greenhouse.errors import LeafwatchError
-from greenhouse.home import STORE_FILE
+from greenhouse.home import STORE_FILE, postgres_url
+from greenhouse.keeping.swapping import finish_restore
+from greenhouse.locks import Claim
+from greenhouse.store.moving import refuse_if_left_behind
+from greenhouse.store.sqlite import Sqlite
+from greenhouse.store.upgrading import known_revisions, migrate, revision_of
 
-MIGRATIONS = Path(__file__).with_name("migrations")
-# Alembic keeps its context in a global.
-_migrating = threading.Lock()
+if TYPE_CHECKING:
+    from greenhouse.store.postgres import Postgres
 
 
 class Store:
-    """Safe to share between threads."""
+    """Safe to share between threads. On either database a read sees one moment, and writes take turns."""
 
-    def __init__(self, url: sa.URL) -> None:
-        self.engine = sa.create_engine(url)
-        if self.engine.dialect.name == "sqlite":
-            sa.event.listen(self.engine, "connect", _prepare_sqlite)
-            sa.event.listen(self.engine, "begin", _begin_sqlite)
-        self._migrate()
+    def __init__(self, backend: "Sqlite | Postgres", home: Path) -> None:
+        self.backend = backend
+        self.engine = backend.engine
+        self.home = home
+        try:
+            self._bring_up_to_date()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def place(self) -> str:
+        """For messages, after the words "the store". It holds no secret."""
+        return self.backend.place
 
     @contextmanager
     def read(self) -> Iterator[sa.Connection]:
@@ -32,70 +43,87 @@ class Store:
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[sa.Connection]:
-        """One transaction: all of it is stored, or none."""
-        with self.read() as connection, connection.execution_options(writes=True).begin():
+    def write(self, turn: str = "write") -> Iterator[sa.Connection]:
+        """One transaction: all of it is stored, or none. On PostgreSQL it waits only for the same `turn`."""
+        with self.read() as connection, self.backend.writing(connection, turn):
             yield connection
+
+    def claim(self, name: str) -> Claim | None:
+        """None while any thread or process that shares the store holds a claim of this name."""
+        with self._explained():
+            return self.backend.claim(name)
+
+    def is_claimed(self, name: str) -> bool:
+        with self._explained():
+            return self.backend.is_claimed(name)
 
     def close(self) -> None:
         self.engine.dispose()
+
+    def _bring_up_to_date(self) -> None:
+        newest = known_revisions()[-1]
+        with self.read() as connection:
+            revision = self._known_revision(connection)
+        with self._explained():
+            self.backend.adopt()
+        if revision == newest:
+            return
+        with self.write() as connection:
+            # Another process may have done it while this one waited for its turn.
+            revision = self._known_revision(connection)
+            if revision == newest:
+                return
+            migrate(connection)
+
+    def _known_revision(self, connection: sa.Connection) -> str | None:
+        revision = revision_of(connection)
+        if revision is not None and revision not in known_revisions():
+            raise LeafwatchError(
+                f"The store {self.place} was written by a newer Leafwatch; upgrade to open it."
+            )
+        return revision
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (sa.exc.IntegrityError, sa.exc.ProgrammingError):
-            raise
         except sa.exc.DatabaseError as error:
+            if _is_a_bug(error):
+                raise
             raise LeafwatchError(
-                f"The store {self.engine.url.database} cannot be used ({error.orig}); "
-                "check the disk's free space and the file's permissions, or put back a copy."
-            ) from error
-
-    def _migrate(self) -> None:
-        # Revisions are numbered by their file names, so the usual start need not load Alembic.
-        known = sorted(path.name.split("_")[0] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
-        with self.read() as connection:
-            versioned = sa.inspect(connection).has_table("alembic_version")
-            current = (
-                connection.scalar(sa.text("SELECT version_num FROM alembic_version")) if versioned else None
-            )
-        if current == known[-1]:
-            return
-        if current is not None and current not in known:
-            raise LeafwatchError(
-                f"The store {self.engine.url.database} was written by a newer Leafwatch; upgrade to open it."
-            )
-
-        from alembic import command
-        from alembic.config import Config
-
-        with _migrating, self.write() as connection:
-            config = Config(attributes={"connection": connection})
-            config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-            command.upgrade(config, "head")
+                f"The store {self.place} cannot be used ({self.backend.reason(error.orig)}); "
+                f"{self.backend.remedy}."
+            ) from None
+        except TimeoutError as error:
+            raise LeafwatchError(f"The store {self.place} is busy; try again in a minute.") from error
 
 
-def open_store(home: Path) -> Store:
-    """The store in this folder, made if it is not there."""
+def _is_a_bug(error: sa.exc.DatabaseError) -> bool:
+    if isinstance(error, sa.exc.ProgrammingError) and hasattr(error.orig, "sqlstate"):
+        # psycopg raises the same for a wrong option in the URL, and for a right that the user lacks.
+        return error.statement is not None and getattr(error.orig, "sqlstate", "") not in ("42501", "3F000")
+    return isinstance(error, sa.exc.IntegrityError | sa.exc.ProgrammingError)
+
+
+def open_store(home: Path, *, moving_in: bool = False) -> Store:
+    """This folder's store, made if it is not there. `moving_in` is for a restore that will fill it."""
     try:
-        home.mkdir(parents=True, exist_ok=True)
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
         raise LeafwatchError(
             f"The data folder {home} cannot be made ({error.strerror}); set LEAFWATCH_HOME to another."
         ) from error
-    return Store(sa.URL.create("sqlite", database=str(home / STORE_FILE)))
+    finish_restore(home)
+    store = Store(backend_for(home), home)
+    if postgres_url(home) and not moving_in:
+        refuse_if_left_behind(store)
+    return store
 
 
-def _prepare_sqlite(connection: Any, _record: Any) -> None:
-    # The driver's own transactions leave out schema changes and reads.
-    connection.isolation_level = None
-    for pragma in ("busy_timeout = 60000", "journal_mode = WAL", "foreign_keys = ON"):
-        connection.execute(f"PRAGMA {pragma}")
+def backend_for(home: Path) -> "Sqlite | Postgres":
+    """Nothing is opened, made or migrated until its `engine` is used."""
+    if url := postgres_url(home):
+        from greenhouse.store.postgres import Postgres
 
-
-def _begin_sqlite(connection: sa.Connection) -> None:
-    # A writer that took its lock only at its first write would fail instead of waiting its turn.
-    connection.exec_driver_sql(
-        "BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN"
-    )
+        return Postgres(url)
+    return Sqlite(home / STORE_FILE)

@@ -106,12 +106,14 @@ pictures = sa.Table(
     sa.Column("plant", sa.Text),
     sa.Column("note", sa.Text),
     sa.Column("drawn", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("thinned", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.UniqueConstraint("device", "key"),
     sa.Index(None, "kind", "time"),
     *(
-        sa.Index(f"ix_pictures_with_{role}", "kind", "time", sqlite_where=held, postgresql_where=held)
+        sa.Index(name, *columns, sqlite_where=held, postgresql_where=held)
         for role in ("photo", "labelled_photo")
         for held in [sa.text(f"{role} IS NOT NULL")]
+        for name, columns in [(f"ix_pictures_with_{role}", ["kind", "time"]), (f"ix_pictures_{role}", [role])]
     ),
 )
 
@@ -218,4 +220,25 @@ policies = sa.Table(
     sa.Column("crop", sa.Text, primary_key=True),
     sa.Column("threshold", sa.Double, nullable=False),
     sa.Column("healthy_threshold", sa.Double, nullable=False),
+)
+
+# On PostgreSQL, what are otherwise files in the data folder: see `greenhouse.documents`. Some are secret.
+documents = sa.Table(
+    "documents",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("text", sa.Text, nullable=False),
+)
+
+# How each job that one process does for all is going: see `greenhouse.duties`. Not worth a backup.
+duties = sa.Table(
+    "duties",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    # By the database's clock: when a process took it on, and when that process last finished a step.
+    sa.Column("taken", sa.BigInteger),
+    sa.Column("advanced", sa.BigInteger),
+    # How many rounds other processes have asked for, and how many of those are done.
+    sa.Column("asked", sa.BigInteger, nullable=False, server_default="0"),
+    sa.Column("answered", sa.BigInteger, nullable=False, server_default="0"),
 )

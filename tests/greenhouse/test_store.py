@@ -1,4 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -6,14 +8,16 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from greenhouse.errors import LeafwatchError
-from greenhouse.store import import_schema, open_store, schema
-from greenhouse.store.database import STORE_FILE
+from greenhouse.home import STORE_FILE
+from greenhouse.store import open_store, schema
 from tests.support.greenhouse import Greenhouse
 
 
 def test_the_migrations_build_the_schema(store):
+    for module in Path(schema.__file__).parent.glob("*_schema.py"):
+        import_module(f"greenhouse.store.{module.stem}")
     with store.read() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), import_schema.metadata) == []
+        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
 
 
 def test_a_store_from_a_newer_release_is_refused(store, home):
