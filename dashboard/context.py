@@ -17,6 +17,7 @@ def installation() -> Installation:
     home = home_folder()
     with _opening:
         if home not in _open:
+            # Before the store is opened, since loading them can set LEAFWATCH_DATABASE_URL.
             secrets = st.secrets.get("firebase") if st.secrets.load_if_toml_exists() else None
             _open[home] = Installation(home, secrets)
         return _open[home]
@@ -34,6 +35,5 @@ def current_view() -> View:
     return view
 
 
-def renew_view() -> View:
-    st.session_state["view"] = installation().view()
-    return current_view()
+def keep_view(view: View) -> None:
+    st.session_state["view"] = view

@@ -12,24 +12,27 @@ from typing import Any
 import click
 import streamlit as st
 from starlette.middleware import Middleware
+from streamlit.web.bootstrap import load_config_options
 
+from dashboard.addresses import announce, own_url
 from dashboard.context import close_installations, installation
-from dashboard.origin import SameOriginOnly
+from dashboard.gate.door import FIRST_ADMIN, Door
+from dashboard.gate.gate import Gate, is_shared
 from dashboard.shell import ASSETS, main, show_failure
-from greenhouse.errors import LeafwatchError
-
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
-EVERY_ADDRESS = ("0.0.0.0", "::")
+from greenhouse.access.accounts import has_accounts
 
 
 @asynccontextmanager
-async def _lifespan(demo_photos: Sequence[Path], _app: st.App) -> AsyncIterator[None]:
-    host = st.get_option("server.address")
-    url = own_url(host, st.get_option("server.port"))
+async def _lifespan(door: Door, demo_photos: Sequence[Path], _app: st.App) -> AsyncIterator[None]:
+    host, port = st.get_option("server.address"), st.get_option("server.port")
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    url = own_url(host, port, scheme)
     installation().start(demo_photos)
-    click.echo(f"Leafwatch is at {url} (Ctrl+C stops it).", err=True)
-    if host not in LOOPBACK:
-        click.echo("There is no sign-in: anyone who can reach this address can use it.", err=True)
+    announce(host, port, scheme)
+    if is_shared() and not has_accounts(installation().store):
+        click.echo("There are no accounts yet, so it shows nothing but the demo.", err=True)
+        door.announce_code()
+        url += f"/{FIRST_ADMIN}"
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
     try:
@@ -39,24 +42,28 @@ async def _lifespan(demo_photos: Sequence[Path], _app: st.App) -> AsyncIterator[
 
 
 def app_options(demo_photos: Sequence[Path] = ()) -> dict[str, Any]:
+    door = Door()
     return {
-        "lifespan": partial(_lifespan, demo_photos),
-        "middleware": [Middleware(SameOriginOnly)],
+        "lifespan": partial(_lifespan, door, demo_photos),
+        "middleware": [Middleware(Gate, door)],
         "on_script_error": show_failure,
     }
 
 
 def run(host: str | None, port: int | None, *, browser: bool, demo_photos: Sequence[Path]) -> None:
     """Serves until stopped."""
-    st.App(main, **app_options(demo_photos)).run(config=streamlit_options(host, port, browser=browser))
+    options = streamlit_options(host, port, browser=browser)
+    # Inside the server, a store that cannot be opened would be a traceback. The secrets may name the store,
+    # and reading them before the options would bring a warning that the options have changed.
+    load_config_options(options)
+    installation()
+    st.App(main, **app_options(demo_photos)).run(config=options)
 
 
 def streamlit_options(host: str | None, port: int | None, *, browser: bool) -> dict[str, Any]:
     options = dict(_flatten(tomllib.loads((ASSETS / "streamlit.toml").read_text(encoding="utf-8"))))
     if host:
         options["server.address"] = host
-        # On a network the dashboard is reached by names that we cannot know.
-        options["server.allowedHosts"] = list(LOOPBACK) if host in LOOPBACK else ["*"]
     if port:
         options["server.port"] = port
     if not browser:
@@ -70,14 +77,3 @@ def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any
             yield from _flatten(value, f"{prefix}{name}.")
         else:
             yield f"{prefix}{name}", value
-
-
-def own_url(host: str | None, port: int) -> str:
-    """Refuses an address that nobody chose, since Streamlit's own default is every address."""
-    if not host:
-        raise LeafwatchError(
-            "No address is set, so the dashboard would be open to the network; "
-            "put back .streamlit/config.toml, or start it with `leafwatch`."
-        )
-    name = "localhost" if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
-    return f"http://{name}:{port}"

@@ -1,13 +1,20 @@
-"""What surrounds every page: the menu, the logo, the demo notice and the handling of errors."""
+"""What surrounds every page: who is there, the menu, the demo notice and the handling of errors."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
 
-from dashboard.context import renew_view
+from dashboard.context import installation, keep_view
+from dashboard.gate.callers import stamp_of
+from dashboard.gate.door import FIRST_ADMIN
+from dashboard.permissions import CALLER, PERSON, admitted, caller
 from dashboard.text import plain
+from greenhouse.access.roles import VISITOR, Person
+from greenhouse.access.sign_ins import sign_out
 from greenhouse.errors import LeafwatchError
+from greenhouse.installation import View
+from greenhouse.self_check import own_troubles
 
 ASSETS = Path(__file__).with_name("assets")
 PAGE_FOLDER = Path(__file__).parents[1] / "pages"
@@ -65,21 +72,60 @@ def main() -> None:
     heading = st.container(horizontal=True, vertical_alignment="center")
     heading.title(current.title, anchor=False, width="content")
     try:
+        person = admitted()
+        watch = f"{(ASSETS / 'watch.js').read_text(encoding='utf-8')} watch('{stamp_of(person)}')"
+        st.container(key="watch").html(f"<script>{watch}</script>", unsafe_allow_javascript=True)
         with st.spinner("Opening the greenhouse…"):
-            view = renew_view()
+            view = _open_for(person)
         showing_demo = view.is_demo and current.name != "connect"
         if showing_demo:
             heading.badge("Demo greenhouse", icon=":material/science:", color="violet")
-            heading.page_link(_named("connect"), label="Connect your own")
+            if person.may("configure"):
+                heading.page_link(_named("connect"), label="Connect your own")
+        # One container whatever it holds, so that the page below keeps its place.
+        with st.container(key="own_troubles"):
+            for trouble in own_troubles(view.own_store, view.now):
+                st.warning(plain(trouble), icon=":material/build:")
         chosen.run()
+        _footer(person, showing_demo)
     except LeafwatchError as error:
         st.error(plain(str(error)), icon=":material/error:")
-        return
-    if showing_demo:
+
+
+def _open_for(person: Person) -> View:
+    state = st.session_state
+    view = (
+        installation().visitors_view(caller().visitor or "") if person is VISITOR else installation().view()
+    )
+    # A tab outlives a sign-in, and what one person left in it must not pass to the next.
+    if state.setdefault("opened_for", (person, view.own_store)) != (person, view.own_store):
+        for key in state.keys() - {CALLER}:
+            del state[key]
+        state["opened_for"] = person, view.own_store
+    state[PERSON] = person
+    keep_view(view)
+    return view
+
+
+def _footer(person: Person, showing_demo: bool) -> None:
+    if person is VISITOR:
+        st.caption(
+            "This demo is a simulated rig. What you upload, decide or write is seen by no other visitor, and "
+            "is deleted within an hour of your leaving. "
+            f'Is this server yours? <a href="{FIRST_ADMIN}" target="_self">Create the first admin</a>.',
+            unsafe_allow_html=True,
+        )
+    elif showing_demo:
         st.caption(
             "This demo is a simulated rig. To see your own, run `leafwatch connect URL` or "
             "`leafwatch import FILE`. Photos that you upload are real, and are kept."
         )
+    if person.has_account:
+        with st.container(horizontal=True, vertical_alignment="center", key="signed_in"):
+            st.caption(f"Signed in as {plain(person.name)}, {person.role}.", width="content")
+            if st.button("Sign out", icon=":material/logout:", type="tertiary"):
+                sign_out(installation().store, caller().token or "")
+                st.html("<script>location.reload()</script>", unsafe_allow_javascript=True)
 
 
 def link_to(name: str, label: str, query: dict[str, str] | None = None) -> None:

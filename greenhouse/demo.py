@@ -47,8 +47,8 @@ class Demo:
         self.store = open_store(folder)
         self.rig = SimulatedRig(scenario, photos)
         self._clock = clock
-        own_settings = Settings(timezone=settings.timezone, crop=self.crop)
-        self._recorder = Recorder(self.store, self.rig.source, own_settings, clock)
+        self.settings = Settings(timezone=settings.timezone, crop=self.crop)
+        self._recorder = Recorder(self.store, self.rig.source, self.settings, clock)
         for day, care, note in DIARY:
             add_entry(self.store, care, start + timedelta(days=day), note=note)
         self.step()

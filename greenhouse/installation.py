@@ -9,9 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zoneinfo import ZoneInfo
 
+from greenhouse.access.roles import NotAllowedError
+from greenhouse.access.sandboxes import IDLE_SECONDS, Sandbox, Sandboxes
 from greenhouse.connection import Secrets, connections
 from greenhouse.demo import Demo
 from greenhouse.devices import has_data
+from greenhouse.errors import LeafwatchError
 from greenhouse.recorder import keep_stepping
 from greenhouse.recording import record_until
 from greenhouse.settings import Settings, load_settings
@@ -28,7 +31,7 @@ class View:
 
     # Readings and frames: the demo's while it shows.
     store: Store
-    # Always the real store, so that what a grower brings outlives the demo.
+    # The real store, so that what a grower brings outlives the demo. A stranger has one of their own.
     own_store: Store
     settings: Settings
     now: datetime
@@ -61,6 +64,7 @@ class Installation:
         self._secrets = secrets
         self._demo: Demo | None = None
         self._making_demo = threading.Lock()
+        self._sandboxes = Sandboxes()
         self._stop = threading.Event()
         self._threads: list[threading.Thread] = []
         self._cleanup = ExitStack()
@@ -76,6 +80,7 @@ class Installation:
         self._stop.set()
         for thread in self._threads:
             thread.join(CLOSING_SECONDS)
+        self._sandboxes.close()
         self._cleanup.close()
 
     def view(self) -> View:
@@ -88,12 +93,38 @@ class Installation:
             now=utc_now(),
         )
 
+    def has_only_the_demo(self) -> bool:
+        """False too where the settings cannot be read, since they may name a rig."""
+        try:
+            return self._wants_demo(load_settings(self.home))
+        except LeafwatchError:
+            return False
+
+    def visitors_view(self, visitor: str) -> View:
+        """The demo as a stranger sees it, with nothing of the owner's but the time zone."""
+        demo = self._public_demo()
+        sandbox = self._sandboxes.of(visitor, demo.store)
+        return View(store=sandbox.demo, own_store=sandbox.own, settings=demo.settings, now=utc_now())
+
+    def sandbox(self, visitor: str) -> Sandbox:
+        return self._sandboxes.of(visitor, self._public_demo().store)
+
+    def _public_demo(self) -> Demo:
+        demo = self._demo_if_wanted(load_settings(self.home))
+        if demo is None:
+            raise NotAllowedError("The demo has ended; reload the page to sign in.")
+        return demo
+
+    def _wants_demo(self, settings: Settings) -> bool:
+        return not connections(settings, self._secrets) and not has_data(self.store)
+
     def _step_demo(self) -> bool:
+        self._sandboxes.close(IDLE_SECONDS)
         demo = self._demo_if_wanted(load_settings(self.home))
         return demo is not None and demo.step()
 
     def _demo_if_wanted(self, settings: Settings) -> Demo | None:
-        if connections(settings, self._secrets) or has_data(self.store):
+        if not self._wants_demo(settings):
             return None
         with self._making_demo:
             # Its days and nights follow the zone that it was made for.

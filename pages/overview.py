@@ -3,6 +3,7 @@
 import streamlit as st
 
 from dashboard.context import current_view
+from dashboard.permissions import may
 from dashboard.shell import link_to, refresh_soon
 from dashboard.widgets.alerts import alert_cards, alert_history, delivery_notice
 from dashboard.widgets.camera import latest_photos
@@ -11,7 +12,7 @@ from dashboard.widgets.diagnosis import disease_card
 from dashboard.widgets.diary import diary_button
 from dashboard.widgets.filters import choose_camera, choose_device
 from dashboard.widgets.headline import headline
-from dashboard.widgets.notices import connection_notice, no_readings_yet
+from dashboard.widgets.notices import clock_notices, connection_notice, no_readings_yet
 from dashboard.widgets.report import report_button
 from dashboard.widgets.review.news import recent_answers
 from dashboard.widgets.tiles import relay_badges, sensor_tiles
@@ -31,6 +32,7 @@ alerts, devices = open_alerts(view.store), [status.device for status in statuses
 
 headline(view, alerts, devices, list(readable.values()), health)
 connection_notice(view, health)
+clock_notices(health)
 if len(statuses) > 1:
     device_list(view, statuses)
 alert_cards(view, alerts, [*devices, *cameras])
@@ -59,4 +61,5 @@ if cameras:
     if camera in readable and (diagnosis := readable[camera].answer):
         disease_card(diagnosis, expanded=False)
 alert_history(view, [*devices, *cameras])
-link_to("settings", "Change targets and notifications")
+if may("configure"):
+    link_to("settings", "Change targets and notifications")

@@ -21,6 +21,7 @@ COMMANDS = {
     "evaluate": "evaluate:evaluate",
     "report": "report:report",
     "camera": "camera:camera",
+    "user": "user:user",
 }
 
 

@@ -65,6 +65,8 @@ def decide(case_id: int, label: str, advice: str | None, also: str | None, by: s
     \b
     leafwatch review decide 12 early_blight --advice "Remove the lower leaves."
     """
+    if not label.strip():
+        raise click.BadParameter("it is empty; name a class.", param_hint="LABEL")
     kind = next((kind for kind in KIND_NAMES if kind == as_label(label)), None)
     if kind and also:
         raise click.UsageError("--also goes with a class; leave it out, or name the first disease.")

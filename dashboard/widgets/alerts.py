@@ -6,9 +6,11 @@ from datetime import timedelta
 import streamlit as st
 
 from dashboard.context import installation
+from dashboard.permissions import current_person, guarded, may
 from dashboard.shell import link_to
 from dashboard.text import plain
 from dashboard.wording import moment
+from greenhouse.access.roles import VISITOR
 from greenhouse.alerting.links import chart_of, rig_name
 from greenhouse.alerting.records import Alert, acknowledge, alerts_between, snooze
 from greenhouse.cameras import Camera
@@ -40,10 +42,13 @@ def alert_cards(view: View, alerts: Sequence[Alert], devices: Sequence[Device | 
 
 def delivery_notice(view: View) -> None:
     """A grower who trusts their phone must learn here that it is not being told."""
+    if current_person() is VISITOR:
+        return
     try:
         load_recipients(installation().home)
     except LeafwatchError as error:
-        problem = plain(str(error))
+        # It can quote a secret address.
+        problem = plain(str(error)) if may("configure") else "Ask an admin to look at Settings."
     else:
         if not undelivered(view.store):
             return
@@ -91,11 +96,18 @@ def _actions(view: View, alert: Alert, devices: Sequence[Device | Camera]) -> No
             st.button(
                 "Acknowledge",
                 key=f"acknowledge-{alert.id}",
-                on_click=lambda: acknowledge(view.store, alert.id, utc_now()),
+                on_click=guarded("tend", lambda: acknowledge(view.store, alert.id, utc_now())),
                 size="small",
             )
         st.menu_button(
-            "Snooze", list(SNOOZES), key=f"snooze-{alert.id}", on_click=snooze_chosen, size="small"
+            "Snooze",
+            list(SNOOZES),
+            key=f"snooze-{alert.id}",
+            on_click=guarded("tend", snooze_chosen),
+            size="small",
         )
         place = chart_of(alert, devices)
-        link_to(place.page, "Chart", place.query)
+        if place.page != "settings":
+            link_to(place.page, "Chart", place.query)
+        elif may("configure"):
+            link_to(place.page, "Storage", place.query)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from dashboard.permissions import require
 from dashboard.text import plain
 from dashboard.widgets.climate_fit import climate_fit_note
 from dashboard.widgets.diagnosis import disease_card, measures, picture_badge, top_three, verdict
@@ -43,6 +44,11 @@ def answer(view: View, picture: Picture) -> None:
 def combined_answer(view: View, pictures: Sequence[Picture], crop: str) -> None:
     store = view.own_store
     observations = list(filter(None, (observation_of(store, picture) for picture in pictures)))
+    if not observations:
+        st.warning(
+            "These photos are damaged in the store; upload them again.", icon=":material/broken_image:"
+        )
+        return
     diagnosis = combine(observations, head_for(store, crop), policy_for(store, crop))
     with st.card(f"One plant, from {len(pictures)} photos", key="combined"):
         verdict(diagnosis, queued=any(picture.waiting for picture in pictures))
@@ -87,6 +93,7 @@ def _note_form(view: View, pictures: Sequence[Picture]) -> None:
         plant = st.text_input("Plant or row", first.plant or "", max_chars=100, key=f"plant-{key}", width=220)
         note = st.text_input("Note", first.note or "", max_chars=MAX_NOTE, key=f"words-{key}")
         if st.form_submit_button("Save"):
+            require("tend")
             # A field left as it was must not wipe what another of the photos has.
             new_plant = plant if plant != (first.plant or "") else None
             new_note = note if note != (first.note or "") else None

@@ -5,10 +5,10 @@ from dataclasses import replace
 import streamlit as st
 
 from dashboard.charts.frame import Period
+from dashboard.permissions import guarded
 from dashboard.text import plain
 from dashboard.wording import moment
 from greenhouse.diary import CARE_NAMES, MAX_NOTE, Care, add_entry, entries, remove_entry
-from greenhouse.errors import LeafwatchError
 from greenhouse.installation import View
 from greenhouse.times import utc_now
 
@@ -31,7 +31,13 @@ def diary_button(view: View) -> None:
     with st.popover("Log care", icon=":material/edit_note:", key="log_care", on_change="rerun"):
         with st.container(horizontal=True, gap="xsmall"):
             for care, name in CARE_NAMES.items():
-                st.button(name, icon=ICONS[care], key=f"log-{care}", on_click=_log, args=[view, care])
+                st.button(
+                    name,
+                    icon=ICONS[care],
+                    key=f"log-{care}",
+                    on_click=guarded("tend", _log),
+                    args=[view, care],
+                )
         st.caption("One tap saves it. For a note or an earlier time, fill these in first.")
         st.text_input("Note", max_chars=MAX_NOTE, key="care_note")
         st.datetime_input("When", None, key="care_time", format="YYYY-MM-DD")
@@ -47,7 +53,14 @@ def diary_entries(view: View, period: Period) -> None:
             when = moment(entry.time, view.zone)
             st.markdown(f"{ICONS[entry.care]} **{entry.name}** :gray[{when}]{note}", width="stretch")
             key, args = f"remove-entry-{entry.id}", [view.store, entry.id]
-            st.button("Remove", key=key, on_click=remove_entry, args=args, type="tertiary", size="small")
+            st.button(
+                "Remove",
+                key=key,
+                on_click=guarded("tend", remove_entry),
+                args=args,
+                type="tertiary",
+                size="small",
+            )
     if len(period.diary) == MOST_ENTRIES:
         st.caption(f"These are the latest {MOST_ENTRIES}. Choose **Earlier** for those before them.")
 
@@ -55,10 +68,6 @@ def diary_entries(view: View, period: Period) -> None:
 def _log(view: View, care: Care) -> None:
     state = st.session_state
     time = state["care_time"].replace(tzinfo=view.zone) if state.get("care_time") else None
-    try:
-        add_entry(view.store, care, utc_now(), time=time, note=state.get("care_note", ""))
-    except LeafwatchError as error:
-        st.toast(plain(str(error)), icon=":material/error:")
-    else:
-        state.update(care_note="", care_time=None, log_care=False)
-        st.toast(f"{CARE_NAMES[care]}: saved in the diary.", icon=":material/check:")
+    add_entry(view.store, care, utc_now(), time=time, note=state.get("care_note", ""))
+    state.update(care_note="", care_time=None, log_care=False)
+    st.toast(f"{CARE_NAMES[care]}: saved in the diary.", icon=":material/check:")

@@ -15,6 +15,7 @@ from greenhouse.devices import Device
 from greenhouse.health import Health
 from greenhouse.installation import View
 from greenhouse.pictures import Picture
+from greenhouse.self_check import own_troubles
 from inference import HEALTHY
 
 MOST_NAMED = 3
@@ -29,6 +30,8 @@ def headline(
     troubles = [plain(alert.title + _where(rig_name(alert, devices))) for alert in alerts]
     if health.problem:
         troubles.append("new readings cannot be fetched")
+    if own_troubles(view.own_store, view.now):
+        troubles.append("Leafwatch itself has a problem")
     with st.container(key="headline"):
         if any(alert.severity == "critical" for alert in alerts):
             st.error(f"**Act now:** {_named(troubles)}.", icon=":material/error:")

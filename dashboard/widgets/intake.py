@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from dashboard.permissions import require
 from dashboard.text import plain
 from dashboard.wording import listed
 from greenhouse.demo import DRAWN_CROP, sample_leaf
@@ -58,6 +59,7 @@ def take_photos(view: View, crop: str) -> list[Picture]:
     with st.spinner("Looking at the leaves…"):
         pictures = _saved(view, [*files, *filter(None, [shot])], crop)
         if sample:
+            require("tend")
             leaf = sample_leaf(random.randrange(2**32))
             open_upload(save_upload(view.own_store, leaf, "Sample leaf", DRAWN_CROP, drawn=True).id)
     opened = get_picture(view.own_store, st.session_state[OPENED]) if OPENED in st.session_state else None
@@ -76,6 +78,7 @@ def _saved(view: View, files: Sequence[UploadedFile], crop: str) -> list[Picture
     saved: dict[tuple[str, str], int] = st.session_state.setdefault("saved_uploads", {})
     for file in files:
         if (file.file_id, crop) not in saved:
+            require("tend")
             try:
                 saved[file.file_id, crop] = save_upload(view.own_store, file.getvalue(), file.name, crop).id
             except UnreadablePhotoError as error:

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dashboard.permissions import allowed, guarded, may, require
 from dashboard.text import plain
 from dashboard.widgets.evidence import show_table
 from dashboard.wording import chance, moment
@@ -45,7 +46,8 @@ def _drift(view: View, crop: str) -> None:
 
 def _learn_button(view: View, crop: str) -> None:
     st.markdown("It can learn from your decisions. The new model is used only if it tests better here.")
-    if st.button("Learn from the decisions", icon=":material/school:"):
+    if allowed("learn") and st.button("Learn from the decisions", icon=":material/school:"):
+        require("learn")
         with st.spinner("Learning and testing…"):
             st.session_state["learned"] = learn(view.own_store, crop)
         st.rerun()  # the parts above were drawn from the old model
@@ -80,7 +82,10 @@ def _version(view: View, crop: str, head: StoredHead | None, title: str, in_use:
         st.markdown(title)
         if in_use:
             st.badge("In use", icon=":material/check:", color="green")
-        else:
+        elif may("learn"):
             st.button(
-                "Use this", key=f"use-{head_id}", on_click=go_back, args=[view.own_store, crop, head_id]
+                "Use this",
+                key=f"use-{head_id}",
+                on_click=guarded("learn", go_back),
+                args=[view.own_store, crop, head_id],
             )

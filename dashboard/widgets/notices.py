@@ -20,6 +20,13 @@ def connection_notice(view: View, health: Health) -> None:
         )
 
 
+def clock_notices(health: Health) -> None:
+    for warning in health.warnings:
+        # The camera's card has that one.
+        if warning != health.photo_problem:
+            st.info(plain(warning), icon=":material/schedule:")
+
+
 def camera_notices(health: Health) -> None:
     if health.photo_problem:
         st.info(plain(health.photo_problem), icon=":material/no_photography:")

@@ -29,6 +29,10 @@ def show_photo(store: Store, picture: Picture, look: Look = "Outlined", size: in
     model = picture.diagnosis.model if picture.diagnosis else None
     if picture.photo and (jpeg := _drawn(store, picture, picture.photo, model, look, size)):
         st.image(jpeg, width="stretch", alt=LOOKS[look])
+    elif picture.photo:
+        st.warning(
+            "This photo is damaged in the store; its diagnosis stands.", icon=":material/broken_image:"
+        )
 
 
 def photo_viewer(store: Store, picture: Picture) -> None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from dashboard.permissions import allowed, guarded
 from greenhouse.installation import View
 from greenhouse.rejudging import choose_policy
 from greenhouse.wording import count
@@ -32,9 +33,12 @@ def choose_thresholds(view: View, head: Head, saved: Policy, answers: list[Answe
             f"**{count(result.false_alarms, 'false alarm')}** among {result.healthy} healthy ones, "
             "which were called sick or sent to a person."
         )
+    if not allowed("configure"):
+        return
+    save = guarded("configure", _save)
     with st.container(horizontal=True):
-        st.button("Save", type="primary", disabled=policy == saved, on_click=_save, args=[view, head, policy])
-        st.button("Use the default", disabled=saved == head.policy, on_click=_save, args=[view, head, None])
+        st.button("Save", type="primary", disabled=policy == saved, on_click=save, args=[view, head, policy])
+        st.button("Use the default", disabled=saved == head.policy, on_click=save, args=[view, head, None])
     st.caption("Saving also re-routes the stored photos that nobody has decided.")
 
 

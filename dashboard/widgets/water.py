@@ -8,6 +8,7 @@ import streamlit as st
 from dashboard.charts.climate import sensor_chart, watering_chart
 from dashboard.charts.frame import Period, show
 from dashboard.figures import water_figures
+from dashboard.permissions import may
 from dashboard.shell import link_to
 from dashboard.widgets.tiles import figure_tiles
 from greenhouse.devices import Channel, Device
@@ -36,7 +37,8 @@ def water_section(view: View, device: Device, period: Period) -> None:
     if reservoir := device.channels.get("reservoir_distance"):
         with grid.card(LEVEL.name, caption=view.settings.reservoir.describe()):
             _level_chart(view, reservoir, period)
-            link_to("settings", "Change the depth or direction", {"section": "Water"})
+            if may("configure"):
+                link_to("settings", "Change the depth or direction", {"section": "Water"})
     if soil := device.channels.get("soil_moisture"):
         week = replace(period, start=max(period.start, period.end - timedelta(days=USE_DAYS)))
         moisture = line(view.store, soil, week.start, week.end)

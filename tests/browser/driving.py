@@ -19,6 +19,7 @@ PATIENCE_SECONDS = 90
 
 LEAFWATCH = [sys.executable, "-c", "from dashboard.cli import main; main()"]
 SERVE = [*LEAFWATCH, "serve", "--no-browser", "--port"]
+SHARE = [*LEAFWATCH, "serve", "--no-browser", "--host", "0.0.0.0", "--port"]
 STREAMLIT_RUN = [
     *(sys.executable, "-m", "streamlit", "run", str(ROOT / "streamlit_app.py")),
     *("--server.headless", "true", "--server.port"),

@@ -8,8 +8,13 @@ from tests.support.greenhouse import Greenhouse
 
 
 def run_shell():
-    from dashboard.shell import main
+    """As for the person at this machine, unless the test has said who calls."""
+    import streamlit as st
 
+    from dashboard.shell import main
+    from greenhouse.access.admission import Caller
+
+    st.session_state.setdefault("caller", Caller(local=True))
     main()
 
 
@@ -17,8 +22,11 @@ def run_shell():
 def show():
     """Draws a page through the real shell, with these parameters in its address. No recorder runs."""
 
-    def draw(name, **parameters):
-        app = AppTest.from_function(run_shell, default_timeout=90).run()
+    def draw(name, caller=None, **parameters):
+        app = AppTest.from_function(run_shell, default_timeout=90)
+        if caller:
+            app.session_state["caller"] = caller
+        app.run()
         app.switch_page(str(next(entry.file for entry in PAGES if entry.name == name)))
         app.query_params.update(parameters)
         app.run()

@@ -1,9 +1,9 @@
-import asyncio
+import socket
 
 import pytest
 
-from dashboard.origin import SameOriginOnly
-from dashboard.server import own_url, streamlit_options
+from dashboard.addresses import own_url
+from dashboard.server import streamlit_options
 from dashboard.shell import ASSETS
 from greenhouse.devices import has_data
 from greenhouse.errors import LeafwatchError
@@ -18,14 +18,8 @@ def test_both_ways_of_starting_read_the_same_options():
 def test_the_defaults_are_private():
     options = streamlit_options(None, None, browser=True)
     assert options["server.address"] == "127.0.0.1"
-    assert options["server.allowedHosts"] == ["127.0.0.1", "localhost"]
     assert options["browser.gatherUsageStats"] is False
     assert options["client.showErrorDetails"] == "none"
-
-
-def test_only_a_chosen_network_address_accepts_other_host_names():
-    assert "*" not in streamlit_options("localhost", None, browser=True)["server.allowedHosts"]
-    assert streamlit_options("0.0.0.0", None, browser=True)["server.allowedHosts"] == ["*"]
 
 
 def test_an_address_that_nobody_chose_is_refused():
@@ -34,22 +28,11 @@ def test_an_address_that_nobody_chose_is_refused():
     assert own_url("::1", 8501) == "http://[::1]:8501"
 
 
-@pytest.mark.parametrize(
-    ("origin", "answer"),
-    [(b"http://localhost:8501", "websocket.accept"), (b"http://a.invalid", "websocket.close")],
-)
-def test_another_sites_websocket_is_refused(origin, answer):
-    sent = []
-
-    async def send(message):
-        sent.append(message["type"])
-
-    async def accept(scope, receive, send):
-        await send({"type": "websocket.accept"})
-
-    scope = {"type": "websocket", "headers": [(b"host", b"localhost:8501"), (b"origin", origin)]}
-    asyncio.run(SameOriginOnly(accept)(scope, None, send))
-    assert sent == [answer]
+def test_a_busy_port_is_one_sentence(leafwatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        said = leafwatch("serve", "--port", taken.getsockname()[1], status=1).stderr
+    assert "is in use" in said
+    assert "choose another --port" in said
 
 
 def test_a_photo_folder_with_no_photos_is_a_wrong_call(leafwatch, tmp_path):

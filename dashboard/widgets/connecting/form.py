@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from dashboard.context import installation
+from dashboard.permissions import require
 from dashboard.text import plain
 from dashboard.widgets.zones import zone_names, zone_words
 from data_sources.credentials import key_text
@@ -52,6 +53,7 @@ def connection_form(settings: Settings) -> None:
         )
         if not st.form_submit_button("Look at the database", type="primary"):
             return
+        require("configure")
         st.session_state.pop(PROPOSAL, None)
         try:
             with st.spinner("Sampling the database…"):

@@ -3,11 +3,13 @@
 import streamlit as st
 
 from dashboard.context import installation
+from dashboard.permissions import require
 from dashboard.text import plain
 from dashboard.widgets.connecting.form import PROPOSAL, Proposal
 from dashboard.wording import MISSING, ago
 from greenhouse.connecting import save_connection
 from greenhouse.devices import usual_name
+from greenhouse.home import postgres_url
 from greenhouse.installation import View
 from greenhouse.survey import FoundDevice, Survey
 from greenhouse.times import to_seconds
@@ -37,11 +39,14 @@ def preview(view: View, proposal: Proposal) -> bool:
         with st.expander("Where each reading comes from", icon=":material/account_tree:"):
             st.markdown("\n".join(f"- {plain(finding)}" for finding in found.findings))
             st.caption(f"Once it is saved, this can be corrected in {plain(str(found.mapping.path))}")
-    if proposal.key:
+    home = installation().home
+    if proposal.key and postgres_url(home):
+        st.caption("The key is saved in the PostgreSQL database, for every Leafwatch that shares it.")
+    elif proposal.key:
         st.caption("The key is saved in the data folder, where only this computer's account can read it.")
     if not st.button("Save and start recording", type="primary"):
         return False
-    home = installation().home
+    require("configure")
     save_connection(
         view.own_store, home, found, to_seconds(view.now), timezone=proposal.timezone, key=proposal.key
     )

@@ -6,6 +6,7 @@ from math import ceil
 import streamlit as st
 
 from dashboard.case_file import climate_lines
+from dashboard.permissions import may
 from dashboard.text import plain
 from dashboard.widgets.photos import show_photo
 from dashboard.widgets.review.desk import Desk, Ticket
@@ -67,5 +68,8 @@ def _frames(view: View, desk: Desk, ticket: Ticket) -> None:
             with grid.container(gap="xxsmall"):
                 show_photo(ticket.store, frame, "Plain", SMALL)
                 st.caption(moment(frame.time, view.zone))
-                args = [ticket.store, frame.id]
-                st.button("Split off", key=f"split-{frame.id}", on_click=desk.split, args=args, size="small")
+                if may("decide"):
+                    args = [ticket.store, frame.id]
+                    st.button(
+                        "Split off", key=f"split-{frame.id}", on_click=desk.split, args=args, size="small"
+                    )

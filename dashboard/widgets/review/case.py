@@ -4,13 +4,14 @@ from functools import partial
 
 import streamlit as st
 
+from dashboard.permissions import allowed
 from dashboard.text import plain
 from dashboard.widgets.camera import rig_says
 from dashboard.widgets.photos import show_photo
 from dashboard.widgets.review.background import background
 from dashboard.widgets.review.desk import Desk, Ticket
 from dashboard.widgets.review.finding_form import finding_fields
-from dashboard.widgets.review.keys import OUTLINES, answer_keys
+from dashboard.widgets.review.keys import OUTLINES, SKIP, answer_keys
 from dashboard.widgets.review.standing import download_case, who_and_when
 from dashboard.wording import moment
 from greenhouse.installation import View
@@ -40,7 +41,9 @@ def show_case(view: View, desk: Desk, ticket: Ticket) -> None:
         _photo(view, ticket, case)
     with answers:
         _summary(view, ticket, case)
-        if desk.writing:
+        if not allowed("decide"):
+            st.button("Next case", shortcut=SKIP, on_click=desk.skip, args=[ticket])
+        elif desk.writing:
             _form(desk, ticket, case)
         else:
             answer_keys(desk, ticket, case)

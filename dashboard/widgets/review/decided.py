@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dashboard.permissions import may
 from dashboard.widgets.diagnosis import decision_badge, name_of
 from dashboard.widgets.photos import THUMBNAIL_SIZE, show_photo
 from dashboard.widgets.review.case import case_title
@@ -39,7 +40,10 @@ def latest_decisions(view: View, desk: Desk) -> None:
                     args=[Ticket(store, case.id)],
                     size="small",
                 )
-                st.button("Undo", f"undo-{key}", on_click=desk.undo, args=[[(store, decision)]], size="small")
+                if may("decide"):
+                    st.button(
+                        "Undo", f"undo-{key}", on_click=desk.undo, args=[[(store, decision)]], size="small"
+                    )
     st.caption(
         "`leafwatch review list --decided` lists them all. `leafwatch export decided FOLDER` writes their "
         "photos in one folder for each class, with a CSV."

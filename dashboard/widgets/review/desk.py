@@ -9,8 +9,10 @@ from typing import NamedTuple
 import streamlit as st
 
 from dashboard.context import current_view
+from dashboard.permissions import require
 from dashboard.text import plain
 from dashboard.wording import moment
+from greenhouse.access.roles import OWNER
 from greenhouse.errors import LeafwatchError
 from greenhouse.installation import View
 from greenhouse.review.deciding import Receipt, Reviewer
@@ -41,8 +43,12 @@ def stores_of(view: View) -> list[Store]:
 
 
 def reviewer(store: Store) -> Reviewer:
-    """Who is acting. Every action on the page asks here."""
-    return Reviewer(store, st.session_state.get(NAME, "").strip() or UNNAMED)
+    """Who is acting, if they may. Every action on the page asks here."""
+    person = require("decide")
+    # Until there are accounts, the person at this machine says who they are.
+    return Reviewer(
+        store, (st.session_state.get(NAME, "").strip() or UNNAMED) if person is OWNER else person.name
+    )
 
 
 @dataclass

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from dashboard.permissions import current_person, may
 from dashboard.shell import REFRESH_SECONDS, link_to
 from dashboard.text import plain
 from dashboard.widgets.review.desk import DECIDED, MODE, NAME, ONE_BY_ONE, SEVERAL, Desk, Ticket, stores_of
 from dashboard.widgets.review.keys import UNDO
 from dashboard.wording import moment
+from greenhouse.access.roles import OWNER
 from greenhouse.errors import LeafwatchError
 from greenhouse.installation import View
 from greenhouse.review.camera_setup import setup_notices
@@ -34,39 +36,30 @@ def toolbar(view: View, desk: Desk, queue: Sequence[Ticket]) -> str:
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         mode = st.segmented_control(
             "Show",
-            (ONE_BY_ONE, SEVERAL, DECIDED),
+            (ONE_BY_ONE, SEVERAL, DECIDED) if may("decide") else (ONE_BY_ONE, DECIDED),
             default=ONE_BY_ONE,
             required=True,
             key=MODE,
             bind="query-params",
             label_visibility="collapsed",
         )
-        st.text_input(
-            "Your name, for the record",
-            placeholder="Your name, for the record",
-            max_chars=MAX_NAME,
-            key=NAME,
-            bind="query-params",
-            persist_state="session",
-            label_visibility="collapsed",
-            icon=":material/person:",
-            on_change=lambda: st.session_state.update(named=True),
-            width=260,
-        )
+        if current_person() is OWNER:
+            _name_field()
     urgent = sum(map(urgent_count, stores_of(view)))
     # One container whatever it holds, so that the case below keeps its place and is not drawn afresh.
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", key="progress"):
             waiting = f"**{count(len(queue), 'case')} waiting**" + (f", {urgent} urgent" if urgent else "")
             st.markdown(f"{waiting}. {desk.news}", width="content")
-            st.button(
-                "Undo",
-                shortcut=UNDO,
-                on_click=desk.undo_last,
-                disabled=not desk.undoable,
-                type="tertiary",
-                icon=":material/undo:",
-            )
+            if may("decide"):
+                st.button(
+                    "Undo",
+                    shortcut=UNDO,
+                    on_click=desk.undo_last,
+                    disabled=not desk.undoable,
+                    type="tertiary",
+                    icon=":material/undo:",
+                )
         for warning in desk.warnings:
             st.warning(warning, icon=":material/warning:")
         _setup_notices(view)
@@ -96,3 +89,18 @@ def _setup_notices(view: View) -> None:
             f"Nothing usable since at least {moment(notice.since, view.zone)}.",
             icon=":material/no_photography:",
         )
+
+
+def _name_field() -> None:
+    st.text_input(
+        "Your name, for the record",
+        placeholder="Your name, for the record",
+        max_chars=MAX_NAME,
+        key=NAME,
+        bind="query-params",
+        persist_state="session",
+        label_visibility="collapsed",
+        icon=":material/person:",
+        on_change=lambda: st.session_state.update(named=True),
+        width=260,
+    )

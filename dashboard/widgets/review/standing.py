@@ -6,10 +6,10 @@ from typing import Literal
 import streamlit as st
 
 from dashboard.case_file import case_file
+from dashboard.permissions import guarded
 from dashboard.text import plain
 from dashboard.widgets.diagnosis import name_of, verdict
 from dashboard.wording import ago, moment
-from greenhouse.errors import LeafwatchError
 from greenhouse.installation import View
 from greenhouse.pictures import Picture
 from greenhouse.review.queue import last_decision_time
@@ -52,16 +52,14 @@ def second_opinion(store: Store, picture: Picture) -> None:
     """A button, unless the photo already waits, or is an upload that has had its answer."""
 
     def ask() -> None:
-        try:
-            ask_second_opinion(store, picture.id)
-        except LeafwatchError as error:
-            st.toast(plain(str(error)), icon=":material/info:")
-        else:
-            st.toast("It is waiting under Review.", icon=":material/check:")
+        ask_second_opinion(store, picture.id)
+        st.toast("It is waiting under Review.", icon=":material/check:")
 
     answered = picture.decision and picture.kind == "upload"
     if picture.photo and picture.diagnosis and not picture.waiting and not answered:
-        st.button("Ask for a second opinion", key=f"ask-{picture.id}", on_click=ask, size="small")
+        st.button(
+            "Ask for a second opinion", key=f"ask-{picture.id}", on_click=guarded("tend", ask), size="small"
+        )
 
 
 def whether_anyone_looks(view: View, store: Store) -> str:

@@ -8,12 +8,18 @@ from dashboard.text import plain
 from dashboard.widgets.settings.saving import save, saving
 from dashboard.widgets.zones import zone_names, zone_words
 from greenhouse.connecting import disconnect
+from greenhouse.documents import SETTINGS_FILE, document
 from greenhouse.installation import View
 from greenhouse.models import known_crops
-from greenhouse.settings import SETTINGS_FILE, Settings
+from greenhouse.settings import Settings
 
 
-def greenhouse_form(view: View, settings: Settings) -> None:
+def general_section(view: View, settings: Settings) -> None:
+    _greenhouse_form(view, settings)
+    _connection_card(view, settings)
+
+
+def _greenhouse_form(view: View, settings: Settings) -> None:
     crops = list(dict.fromkeys([*known_crops(view.own_store), settings.crop]))
     zones = sorted({*zone_names(), settings.timezone, settings.rig_zone.key})
     with st.form("greenhouse"):
@@ -49,7 +55,7 @@ def greenhouse_form(view: View, settings: Settings) -> None:
             )
 
 
-def connection_card(view: View, settings: Settings) -> None:
+def _connection_card(view: View, settings: Settings) -> None:
     home = installation().home
     with st.card("Databases"):
         for number, firebase in enumerate(settings.connections):
@@ -62,4 +68,4 @@ def connection_card(view: View, settings: Settings) -> None:
                 with saving():
                     disconnect(view.own_store, home, firebase.url)
         link_to("connect", f"Connect {'another' if settings.connections else 'a'} database")
-        st.caption(f"These settings can also be edited in {plain(str(home / SETTINGS_FILE))}")
+        st.caption(f"These settings can also be edited in {plain(str(document(home, SETTINGS_FILE)))}")

@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from dashboard.context import installation
+from dashboard.permissions import require
 from dashboard.text import plain
 from dashboard.widgets.settings.saving import save, saves, saving
 from greenhouse.installation import View
@@ -65,6 +66,7 @@ def _recipient(home: Path, audience: Audience, address: str, number: int, waitin
         with saving():
             remove_recipient(home, audience, address)
     if tested:
+        require("configure")
         with st.spinner("Sending…"):
             _outcome(send(address, TEST_MESSAGE), "The test was sent. Check that it arrived.")
     elif waiting:
@@ -130,6 +132,7 @@ def _heartbeat_card(home: Path, recipients: Recipients) -> None:
             with saving():
                 set_heartbeat(home, None)
         if tested:
+            require("configure")
             _outcome(send_heartbeat(recipients.heartbeat), "It answered.")
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard.context import installation
+from dashboard.permissions import require
 from dashboard.text import plain
 from greenhouse.errors import LeafwatchError
 from greenhouse.settings import update_settings
@@ -15,6 +16,14 @@ from greenhouse.toml_files import WrongSettingError
 
 @contextmanager
 def saving() -> Iterator[None]:
+    """Round every change that is an admin's to make."""
+    require("configure")
+    with confirming():
+        yield
+
+
+@contextmanager
+def confirming() -> Iterator[None]:
     """On a mistake the form stays as it was typed, with the reason under it."""
     try:
         yield

@@ -1,0 +1,1 @@
+"""Who may see the greenhouse, and what they may do."""

@@ -1,0 +1,127 @@
+"""What a visitor to the public demo writes: kept apart from everyone else's, small, and not for long."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import monotonic
+from typing import Any
+
+import sqlalchemy as sa
+
+from greenhouse.home import STORE_FILE
+from greenhouse.store import Store, open_store
+from greenhouse.store.care_schema import alert_checks, alerts, diary
+from greenhouse.store.review_schema import case_pictures, cases, decisions
+from greenhouse.store.schema import metadata
+from greenhouse.store.sqlite import Sqlite
+from greenhouse.times import HOUR
+
+MOST_VISITORS = 30
+MOST_BYTES = 20_000_000
+IDLE_SECONDS = HOUR
+_WRITABLE = (diary, alerts, alert_checks, cases, case_pictures, decisions)
+
+
+class Overlay(Store):
+    """The demo, read only, until the first write copies the few tables that a visitor can change.
+
+    SQLite looks for a table in the main file first, and then in the attached one.
+    """
+
+    def __init__(self, folder: Path, demo: Store) -> None:
+        backend = Sqlite(folder / "overlay.db")
+
+        @sa.event.listens_for(backend.engine, "do_connect")
+        def allow_uris(_dialect: Any, _record: Any, _arguments: Any, options: dict[str, Any]) -> None:
+            options["uri"] = True
+
+        @sa.event.listens_for(backend.engine, "connect")
+        def attach(connection: Any, _record: Any) -> None:
+            connection.execute("ATTACH ? AS demo", [f"{(demo.home / STORE_FILE).as_uri()}?mode=ro"])
+            # They cannot reach from one file into the other.
+            connection.execute("PRAGMA foreign_keys = OFF")
+
+        self._copied = False
+        self._copying = threading.Lock()
+        super().__init__(backend, folder)
+
+    @contextmanager
+    def write(self, turn: str = "write") -> Iterator[sa.Connection]:
+        with self._copying:
+            if not self._copied:
+                self._copy()
+        with super().write(turn) as connection:
+            yield connection
+
+    def _bring_up_to_date(self) -> None:
+        """The demo has the schema."""
+
+    def _copy(self) -> None:
+        with super().write() as connection:
+            metadata.create_all(connection, _WRITABLE, checkfirst=False)
+            for table in _WRITABLE:
+                source = table.to_metadata(sa.MetaData(), schema="demo")
+                connection.execute(table.insert().from_select(table.c.keys(), source.select()))
+        self._copied = True
+        # Open connections have statements prepared for the demo's tables.
+        self.engine.dispose()
+
+
+class Sandbox:
+    def __init__(self, demo: Store) -> None:
+        self.beneath = demo
+        self.used = 0.0
+        self._temporary = TemporaryDirectory(prefix="leafwatch-visitor-", ignore_cleanup_errors=True)
+        self.folder = Path(self._temporary.name)
+        (self.folder / STORE_FILE).write_bytes(_empty_store())
+        self.own = open_store(self.folder)
+        self.demo = Overlay(self.folder, demo)
+
+    @property
+    def is_full(self) -> bool:
+        return sum(file.stat().st_size for file in self.folder.glob("*.db")) > MOST_BYTES
+
+    def close(self) -> None:
+        self.own.close()
+        self.demo.close()
+        self._temporary.cleanup()
+
+
+class Sandboxes:
+    """Safe to share between threads."""
+
+    def __init__(self, clock: Callable[[], float] = monotonic) -> None:
+        self._clock = clock
+        # The one that was used longest ago is first.
+        self._open: dict[str, Sandbox] = {}
+        self._lock = threading.Lock()
+
+    def of(self, visitor: str, demo: Store) -> Sandbox:
+        with self._lock:
+            sandbox = self._open.pop(visitor, None)
+            if sandbox and sandbox.beneath is not demo:
+                sandbox.close()
+                sandbox = None
+            sandbox = self._open[visitor] = sandbox or Sandbox(demo)
+            sandbox.used = self._clock()
+            if len(self._open) > MOST_VISITORS:
+                self._open.pop(next(iter(self._open))).close()
+            return sandbox
+
+    def close(self, idle_seconds: float = 0) -> None:
+        """Deletes those that have not been used for so long."""
+        with self._lock:
+            for visitor, sandbox in list(self._open.items()):
+                if self._clock() - sandbox.used >= idle_seconds:
+                    self._open.pop(visitor).close()
+
+
+@cache
+def _empty_store() -> bytes:
+    """Copying one is far quicker than running every migration for every visitor."""
+    with TemporaryDirectory() as folder:
+        open_store(Path(folder)).close()
+        return Path(folder, STORE_FILE).read_bytes()
