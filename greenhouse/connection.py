@@ -7,7 +7,7 @@ from typing import Any
 
 from data_sources.folder import FolderPhotos
 from data_sources.layout import Layout
-from data_sources.source import PhotoSource, Source
+from data_sources.source import PhotoSource, Source, SourceError
 from greenhouse.discovery.layouts import discover, unseen
 from greenhouse.documents import KEYS_FOLDER, Document, FileDocument, document
 from greenhouse.home import home_folder
@@ -26,6 +26,16 @@ def connections(settings: Settings, secrets: Secrets | None = None) -> list[Fire
     if not settings.connections and secrets and secrets.get("url"):
         return [Firebase(url=str(secrets["url"]), bucket=str(secrets.get("bucket", "")) or None)]
     return settings.connections
+
+
+def source_name(firebase: Firebase) -> str:
+    """An address that is none may be a pasted secret, and is not repeated."""
+    from data_sources.firebase import database_url
+
+    try:
+        return database_url(firebase.url)
+    except SourceError:
+        return "A database in the settings"
 
 
 def key_in(secrets: Secrets | None) -> Any:

@@ -38,11 +38,6 @@ class Document(ABC):
     def secret(self) -> bool:
         return self.name == RECIPIENTS_FILE or self.name.startswith(f"{KEYS_FOLDER}/")
 
-    @property
-    def title(self) -> str:
-        """To start a sentence with."""
-        return str(self)
-
     @abstractmethod
     def read(self) -> str | None:
         """None if there is none. It is small, so the text itself tells whether it has changed."""

@@ -61,6 +61,13 @@ def report(store: Store, source: str, **state: Any) -> None:
         upsert(connection, sources, name=source, **state)
 
 
+def problems_of(store: Store, source: str) -> tuple[str | None, str | None]:
+    """Why the source could not be read at the last attempt, and why its photos could not."""
+    with store.read() as connection:
+        row = connection.execute(sources.select().where(sources.c.name == source)).first()
+    return (row.problem or row.list_problem, row.photo_problem) if row else (None, None)
+
+
 def source_health(store: Store) -> Health:
     """Of all the sources that are polled. Where there are several, a problem names its own."""
     with store.read() as connection:

@@ -7,6 +7,7 @@ from typing import Protocol, Self
 
 from filelock import BaseFileLock, FileLock, Timeout
 
+from greenhouse.errors import LeafwatchError
 from greenhouse.home import LOCKS_FOLDER
 
 # How long a writer waits for its turn.
@@ -41,6 +42,11 @@ class FileClaim:
                 lock.acquire(blocking=False)
         except Timeout:
             return None
+        except OSError as error:
+            raise LeafwatchError(
+                f"{lock.lock_file} cannot be used ({error.strerror}); "
+                "check its permissions and the disk's free space."
+            ) from error
         return cls(lock)
 
     @classmethod

@@ -55,7 +55,7 @@ def load_mapping(path: Document) -> Layout | None:
     return None if (text := path.read()) is None else parse_mapping(text, path)
 
 
-def parse_mapping(text: str, path: Document) -> Layout:
+def parse_mapping(text: str, path: toml_files.Place) -> Layout:
     try:
         return _LAYOUT.validate_python(toml_files.parse(text, path).unwrap())
     except ValidationError as error:

@@ -2,78 +2,56 @@
 
 import logging
 import threading
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
-from dataclasses import astuple, replace
+from contextlib import closing
 from pathlib import Path
 from time import monotonic
 
-from data_sources.source import Source, SourceError
-from greenhouse.connection import (
-    NOT_CONNECTED,
-    Secrets,
-    connections,
-    current_layout,
-    key_in,
-    open_source,
-    settings_for,
-)
+from greenhouse.connection import Secrets, connections, source_name
+from greenhouse.duties import ALERTS, CHORES, Duty
 from greenhouse.errors import LeafwatchError
-from greenhouse.health import forget_others, report
-from greenhouse.mappings import mapping_path
+from greenhouse.following import Follower
+from greenhouse.health import forget_others
+from greenhouse.keeping.keeper import Keeper
 from greenhouse.notifying.notifier import Notifier
-from greenhouse.photo_fetching import retry_recent
-from greenhouse.recorder import READINGS_SECONDS, Recorder, keep_stepping
-from greenhouse.sample_intake import Tally
+from greenhouse.recorder import keep_stepping
 from greenhouse.settings import Firebase, Settings, load_settings
 from greenhouse.store import Store
-from greenhouse.times import MINUTE, to_seconds, utc_now
 from greenhouse.upgrading import renew_heads
 
-NEW_NODES_SECONDS = 15 * MINUTE
 # How long to wait, when stopping, for a request to Firebase. A step that is cut short is safe to repeat.
 CLOSING_SECONDS = 4
+STANDING_BY = "Another Leafwatch is recording it; this one takes over if that one stops."
 
 logger = logging.getLogger(__name__)
-
-
-def sync_all(store: Store, home: Path, on_step: Callable[[Tally], None]) -> tuple[Tally, list[str]]:
-    """One cycle of each database, to the end of its backlog. Gives what was added, and what went wrong."""
-    settings = load_settings(home)
-    if not settings.connections:
-        raise LeafwatchError(NOT_CONNECTED)
-    renew_heads(store)
-    forget_others(store, [_name(each) for each in settings.connections])
-    followers = [_Follower(store, home, each, settings) for each in settings.connections]
-
-    def total() -> Tally:
-        return Tally(*map(sum, zip(*(astuple(each.tally) for each in followers), strict=True)))
-
-    stop = threading.Event()
-
-    def sync(follower: _Follower) -> None:
-        with closing(follower):
-            while follower.step() and not stop.is_set():
-                on_step(total())
-
-    with ThreadPoolExecutor(len(followers)) as pool:
-        try:
-            list(pool.map(sync, followers))
-        finally:
-            # Or Ctrl+C would wait for the end of the backlog.
-            stop.set()
-    several = len(followers) > 1
-    return total(), [f"{f.name}: {f.problem}" if several else f.problem for f in followers if f.problem]
 
 
 def record_until(stop: threading.Event, store: Store, home: Path, secrets: Secrets | None = None) -> None:
     """Records whatever the settings in `home` name, as they change, and sends its alerts. Never raises."""
     notifier = Notifier(store, home)
     threading.Thread(target=keep_stepping, args=[notifier.send, stop], name="courier", daemon=True).start()
-    threading.Thread(target=renew_heads, args=[store], name="upgrade", daemon=True).start()
     with closing(_Crew(store, home, secrets, notifier)) as crew:
+        threading.Thread(
+            target=_do_chores, args=[stop, store, home, crew], name="chores", daemon=True
+        ).start()
         keep_stepping(crew.step, stop)
+
+
+def _do_chores(stop: threading.Event, store: Store, home: Path, crew: "_Crew") -> None:
+    """Only beside a recorder at work, since a dashboard elsewhere may lack the backup folder."""
+    duty, keeper, renewed = Duty(store, CHORES), Keeper(store, home), False
+
+    def step() -> bool:
+        nonlocal renewed
+        if not (crew.is_at_work and duty.hold()):
+            duty.close()
+            return False
+        if not renewed:
+            renewed = True
+            renew_heads(store)
+        return keeper.step()
+
+    with closing(duty):
+        keep_stepping(step, stop)
 
 
 class _Crew:
@@ -84,9 +62,17 @@ class _Crew:
         self._home = home
         self._secrets = secrets
         self._notifier = notifier
+        self._alerts = Duty(store, ALERTS)
         self._settings: Settings | None = None
-        self._working: dict[Firebase, tuple[_Follower, threading.Event, threading.Thread]] = {}
+        self._working: dict[Firebase, tuple[Follower, threading.Event, threading.Thread]] = {}
         self._logged: dict[str, str | None] = {}
+
+    @property
+    def is_at_work(self) -> bool:
+        """Whether this process records any database, or there is none to record."""
+        followers = [follower for follower, _, _ in list(self._working.values())]
+        recording = any(not each.standing_by and each.is_moving for each in followers)
+        return self._settings is not None and (recording or not followers)
 
     def step(self) -> bool:
         try:
@@ -100,13 +86,17 @@ class _Crew:
                 self._follow(settings)
         followers = [follower for follower, _, _ in self._working.values()]
         for follower in followers:
-            self._log(follower.name, follower.problem)
+            self._log(follower.name, STANDING_BY if follower.standing_by else follower.problem)
         # Before the first read every rig would look silent, and a stuck recorder must stop the heartbeat.
-        if self._settings and followers and all(follower.is_moving for follower in followers):
-            self._notifier.check(self._settings)
+        if not (self._settings and followers and all(follower.is_moving for follower in followers)):
+            self._alerts.close()
+        elif self._alerts.hold():
+            self._notifier.check(self._settings, recording=not any(each.unable for each in followers))
+            self._alerts.advance()
         return False
 
     def close(self) -> None:
+        self._alerts.close()
         for _, stop, _ in self._working.values():
             stop.set()
         deadline = monotonic() + CLOSING_SECONDS
@@ -124,101 +114,16 @@ class _Crew:
             # The secrets' key belongs to one project, and is sent to no other.
             secrets = self._secrets if firebase == wanted[0] else None
             follower, stop = (
-                _Follower(self._store, self._home, firebase, settings, secrets),
+                Follower(self._store, self._home, firebase, settings, secrets),
                 threading.Event(),
             )
             thread = threading.Thread(target=follower.run, args=[stop], name="recorder", daemon=True)
             self._working[firebase] = follower, stop, thread
             thread.start()
-        forget_others(self._store, [_name(each) for each in wanted])
+        forget_others(self._store, [source_name(each) for each in wanted])
         self._settings = settings
 
     def _log(self, name: str, problem: str | None) -> None:
         if problem != self._logged.get(name):
             logger.warning("%s: %s", name, problem or "Recording again.")
         self._logged[name] = problem
-
-
-class _Follower:
-    """Holds one database's recorder, and replaces it when the settings or the mapping change."""
-
-    def __init__(
-        self, store: Store, home: Path, firebase: Firebase, settings: Settings, secrets: Secrets | None = None
-    ) -> None:
-        self.name = _name(firebase)
-        self.settings = settings
-        self._store = store
-        self._home = home
-        self._firebase = firebase
-        self._secrets = secrets
-        self._opened = ExitStack()
-        self._source: Source | None = None
-        self._recorder: Recorder | None = None
-        self._recording_with: object = None
-        self._checked_with: object = None
-        self._check_at = 0.0
-        self._stepped_at: float | None = None
-        self._setup_problem: str | None = None
-
-    @property
-    def tally(self) -> Tally:
-        return self._recorder.tally if self._recorder else Tally()
-
-    @property
-    def problem(self) -> str | None:
-        return self._setup_problem or (self._recorder.problem if self._recorder else None)
-
-    @property
-    def is_moving(self) -> bool:
-        return self._stepped_at is not None and monotonic() - self._stepped_at < NEW_NODES_SECONDS
-
-    def run(self, stop: threading.Event) -> None:
-        with closing(self):
-            keep_stepping(self.step, stop)
-
-    def close(self) -> None:
-        self._opened.close()
-
-    def step(self) -> bool:
-        settings = settings_for(self._firebase, self.settings)
-        if monotonic() >= self._check_at or (settings, self._mapping_text()) != self._checked_with:
-            self._prepare(settings)
-        more = self._recorder.step() if self._recorder else False
-        self._stepped_at = monotonic()
-        return more
-
-    def _mapping_text(self) -> str | None:
-        try:
-            return mapping_path(self._home, self._firebase.url).read()
-        except (LeafwatchError, SourceError):
-            return None
-
-    def _prepare(self, settings: Settings) -> None:
-        """On a failure any recorder that there is goes on as before."""
-        now, wait = to_seconds(utc_now()), READINGS_SECONDS
-        try:
-            if self._source is None:
-                self._source = self._opened.enter_context(open_source(self._firebase, key_in(self._secrets)))
-            layout = current_layout(self._home, self._source, settings, now)
-        except (SourceError, LeafwatchError) as error:
-            self._setup_problem = str(error)
-            if self._recorder is None:
-                report(self._store, self.name, last_attempt=now, problem=self._setup_problem)
-        else:
-            self._setup_problem = None
-            wait = NEW_NODES_SECONDS if layout.seen else READINGS_SECONDS
-            if (settings, layout) != self._recording_with:
-                retry_recent(self._store)
-                self._recorder = Recorder(self._store, replace(self._source, layout=layout), settings)
-                self._recording_with = settings, layout
-        self._checked_with, self._check_at = (settings, self._mapping_text()), monotonic() + wait
-
-
-def _name(firebase: Firebase) -> str:
-    """As its source is named. An address that is none may be a pasted secret, and is not repeated."""
-    from data_sources.firebase import database_url
-
-    try:
-        return database_url(firebase.url)
-    except SourceError:
-        return "A database in the settings"

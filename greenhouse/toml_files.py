@@ -7,7 +7,7 @@ import tomlkit
 from pydantic import BaseModel, ConfigDict, ValidationError
 from tomlkit.exceptions import TOMLKitError
 
-from greenhouse.documents import Document
+from greenhouse.documents import Document, FileDocument
 from greenhouse.errors import LeafwatchError
 
 
@@ -16,10 +16,12 @@ class Section(BaseModel):
 
 
 Model = TypeVar("Model", bound=Section)
+# Where a person can correct it.
+Place = Document | str
 
 
 class WrongSettingError(LeafwatchError):
-    def __init__(self, error: ValidationError, place: Document) -> None:
+    def __init__(self, error: ValidationError, place: Place) -> None:
         self.reason = reason_for(error)
         name = ".".join(map(str, error.errors()[0]["loc"]))
         which = f"The setting {name}" if name else "A setting"
@@ -63,14 +65,16 @@ def _assign(table: Any, name: str, value: Any) -> None:
         table[name] = value
 
 
-def parse(text: str | None, place: Document) -> tomlkit.TOMLDocument:
+def parse(text: str | None, place: Place) -> tomlkit.TOMLDocument:
     try:
         return tomlkit.parse(text or "")
     except (TOMLKitError, RecursionError) as error:
-        raise LeafwatchError(f"{place.title} cannot be read ({error}); correct it or delete it.") from error
+        if isinstance(place, FileDocument):
+            raise LeafwatchError(f"{place} cannot be read ({error}); correct it or delete it.") from error
+        raise LeafwatchError(f"A setting cannot be read ({error}); correct it in {place}.") from error
 
 
-def validate(model: type[Model], values: dict[str, Any], place: Document) -> Model:
+def validate(model: type[Model], values: dict[str, Any], place: Place) -> Model:
     try:
         return model.model_validate(values)
     except ValidationError as error:

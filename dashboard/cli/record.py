@@ -12,29 +12,38 @@ from greenhouse.connection import NOT_CONNECTED
 from greenhouse.errors import LeafwatchError
 from greenhouse.health import source_health
 from greenhouse.home import home_folder
-from greenhouse.notifying.notifier import Notifier
-from greenhouse.recording import record_until, sync_all
+from greenhouse.recording import record_until
+from greenhouse.self_check import own_troubles
 from greenhouse.settings import load_settings
 from greenhouse.store import open_store
+from greenhouse.syncing import sync_all
+from greenhouse.times import utc_now
 
 
 @click.command()
 @plain_errors()
 def sync() -> None:
-    """Record once, to the end of any backlog, and send any alerts. It is safe to interrupt and to repeat."""
+    """Record once, to the end of any backlog, and send any alerts. It is safe to interrupt and to repeat.
+
+    Beside a running recorder, it asks that one to read now and waits for it.
+    """
+
+    def waiting(name: str) -> None:
+        click.echo(f"Another Leafwatch is recording {name}; waiting while it reads what is new.", err=True)
+
     home = home_folder()
     with closing(open_store(home)) as store:
         with progress("Reading Firebase.") as show:
-            tally, problems = sync_all(store, home, show)
-        settings, notifier = load_settings(home), Notifier(store, home)
-        notifier.check(settings)
-        notifier.send()
-        health, alerts = source_health(store), open_alerts(store)
-    if len(problems) < len(settings.connections):
-        click.echo(describe(tally))
-    if problems:
-        raise LeafwatchError(" ".join(problems))
-    for warning in [*health.warnings, *(f"{alert.heading}. {alert.message}" for alert in alerts)]:
+            synced = sync_all(store, home, show, waiting)
+        warnings = [*own_troubles(store, utc_now()), *source_health(store).warnings]
+        alerts = open_alerts(store)
+    if synced.tally is not None:
+        click.echo(describe(synced.tally))
+    for name in synced.elsewhere:
+        click.echo(f"The running recorder has brought {name} up to date.")
+    if synced.problems:
+        raise LeafwatchError(" ".join(synced.problems))
+    for warning in [*warnings, *(f"{alert.heading}. {alert.message}" for alert in alerts)]:
         click.echo(printable(warning), err=True)
 
 
@@ -43,12 +52,12 @@ def sync() -> None:
 def record() -> None:
     """Record until stopped, without the dashboard. It rides out failures and follows the settings."""
     home = home_folder()
-    urls = [database_url(each.url) for each in load_settings(home).connections]
-    if not urls:
-        raise LeafwatchError(NOT_CONNECTED)
-    click.echo(f"Recording from {', '.join(urls)}; press Ctrl+C to stop.", err=True)
-    handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-    logging.getLogger("greenhouse").addHandler(handler)
     with closing(open_store(home)) as store, suppress(KeyboardInterrupt):
+        urls = [database_url(each.url) for each in load_settings(home).connections]
+        if not urls:
+            raise LeafwatchError(NOT_CONNECTED)
+        click.echo(f"Recording from {', '.join(urls)}; press Ctrl+C to stop.", err=True)
+        handler = logging.StreamHandler()
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+        logging.getLogger("greenhouse").addHandler(handler)
         record_until(threading.Event(), store, home)

@@ -13,6 +13,7 @@ from greenhouse.devices import Channel
 from greenhouse.health import source_health
 from greenhouse.home import home_folder
 from greenhouse.pictures import Picture, list_pictures
+from greenhouse.self_check import own_troubles
 from greenhouse.sensors import sensor_for
 from greenhouse.settings import Settings, load_settings
 from greenhouse.status import DeviceStatus, device_statuses
@@ -33,7 +34,7 @@ def status(form: str) -> None:
     settings = load_settings(home)
     with closing(open_store(home)) as store:
         statuses = device_statuses(store, settings, now)
-        health = source_health(store)
+        health, troubles = source_health(store), own_troubles(store, now)
         # With no sensors, the camera's alerts have no device to be listed under.
         unlisted = [] if statuses else open_alerts(store)
         frames = list_pictures(store, "frame", limit=1)
@@ -53,8 +54,8 @@ def status(form: str) -> None:
             "`leafwatch sync`" if settings.firebase else "`leafwatch connect URL` or `leafwatch import FILE`"
         )
         click.echo(f"No data yet from any sensor; run {remedy}.", err=form == "json")
-    for warning in filter(None, [health.problem, *health.warnings]):
-        click.echo(warning, err=True)
+    for warning in filter(None, [*troubles, health.problem, *health.warnings]):
+        click.echo(printable(warning), err=True)
     for alert in unlisted:
         click.echo(printable(_alert_line(alert, settings.zone, now)), err=form == "json")
 

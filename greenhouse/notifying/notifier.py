@@ -36,7 +36,8 @@ class Notifier:
         self._beaten: datetime | None = None
         self._unsent: tuple[Settings, Recipients] | None = None
 
-    def check(self, settings: Settings) -> None:
+    def check(self, settings: Settings, *, recording: bool = True) -> None:
+        """While nobody is `recording`, alerts still go out but the heartbeat does not."""
         now = self._clock()
         if not is_due(self._checked, now, CHECK_EVERY):
             return
@@ -53,7 +54,10 @@ class Notifier:
         )
         announce_alerts(self._store, wording, recipients, now)
         announce_review(self._store, wording, recipients, now)
-        self._unsent = settings, recipients
+        self._unsent = (
+            settings,
+            recipients if recording else recipients.model_copy(update={"heartbeat": None}),
+        )
 
     def send(self) -> bool:
         """Acts only after a check, so that a stuck recorder stops the heartbeat. Never has a backlog."""

@@ -73,6 +73,10 @@ class Store:
             revision = self._known_revision(connection)
             if revision == newest:
                 return
+            if revision is not None:
+                from greenhouse.keeping.upgrade_copy import copy_before_upgrade
+
+                copy_before_upgrade(self, revision)
             migrate(connection)
 
     def _known_revision(self, connection: sa.Connection) -> str | None:

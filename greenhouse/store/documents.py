@@ -25,13 +25,11 @@ class StoredDocument(Document):
     def __str__(self) -> str:
         return f"the database's {self.name} (`leafwatch settings edit {self.name}`)"
 
-    @property
-    def title(self) -> str:
-        return f"T{str(self)[1:]}"
-
     def read(self) -> str | None:
         with _opened(self.home, self.url).read() as connection:
-            text = connection.scalar(sa.select(documents.c.text).where(documents.c.name == self.name))
+            text: str | None = connection.scalar(
+                sa.select(documents.c.text).where(documents.c.name == self.name)
+            )
         return text
 
     def change(self, edit: Callable[[], str | None]) -> None:

@@ -1,0 +1,32 @@
+"""Saves a document that a person has written, unless Leafwatch could not then read it."""
+
+from greenhouse import toml_files
+from greenhouse.documents import KEYS_FOLDER, RECIPIENTS_FILE, SETTINGS_FILE, Document
+from greenhouse.errors import LeafwatchError
+from greenhouse.mappings import parse_mapping
+from greenhouse.notifying.recipients import Recipients
+from greenhouse.settings import Settings
+
+MAX_DOCUMENT_BYTES = 2_000_000
+
+
+def check_editable(place: Document) -> Document:
+    if place.name.startswith(f"{KEYS_FOLDER}/"):
+        raise LeafwatchError("A key is neither shown nor edited; upload another on the Connect page.")
+    return place
+
+
+def save_checked(place: Document, text: str, instead_of: str | None = None) -> None:
+    """`instead_of` is the text that was edited, so that what was saved meanwhile is not silently lost."""
+    draft = "your text"
+    if model := {SETTINGS_FILE: Settings, RECIPIENTS_FILE: Recipients}.get(place.name):
+        toml_files.validate(model, toml_files.parse(text, draft).unwrap(), draft)
+    else:
+        parse_mapping(text, draft)
+
+    def edit() -> str:
+        if instead_of is not None and (place.read() or "") != instead_of:
+            raise LeafwatchError(f"{place.name} was changed meanwhile; saving again replaces that change.")
+        return text
+
+    place.change(edit)
