@@ -2,20 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from email.utils import parsedate_to_datetime
 from typing import Any
 from urllib.parse import quote
 from uuid import uuid4
 
 import firebase_admin
+import requests
 from firebase_admin import db, exceptions
 from google.auth.credentials import AnonymousCredentials
 from google.auth.exceptions import GoogleAuthError, RefreshError, TransportError
 
 from data_sources.keys import children
-from data_sources.source import MAX_PHOTO_BYTES, PhotoUnavailableError, SourceError
+from data_sources.source import MAX_PHOTO_BYTES, PathError, PhotoUnavailableError, SourceError, TooLargeError
 
 TIMEOUT_SECONDS = 10
+# Parsed, JSON takes over ten times its size in memory.
+MAX_REPLY_BYTES = 30_000_000
 
 # The client sends its access token to whatever host it is given.
 _HOSTED = re.compile(
@@ -28,6 +32,14 @@ UNREACHABLE = "Firebase is not answering; check this machine's internet connecti
 REFUSED = (
     "Firebase refused access; connect with a current service account key of this project "
     "(--credentials on the command line)."
+)
+KEY_REFUSED = (
+    "Google refused access with this key; check this machine's clock, and if that is right connect with "
+    "a current service account key (--credentials on the command line)."
+)
+UNTRUSTED = (
+    "No secure connection to Firebase can be made; check this machine's clock, "
+    "and whether this network needs a sign-in."
 )
 NOT_FOUND = "Firebase has no database at that address; copy it, region included, from the Firebase console."
 OVER_QUOTA = "Firebase has locked the database or its quota is used up; see Usage in the Firebase console."
@@ -81,7 +93,10 @@ def firebase_app(url: str, key: Any | None) -> Iterator[Any]:
 
 class FirebaseTree:
     def __init__(self, app: Any) -> None:
+        self.replied_at: int | None = None
         self._app = app
+        # The client shows no headers, and reads a reply of any size.
+        db.reference(app=app)._client.session.hooks["response"].append(self._inspect)
 
     def get(self, path: str) -> Any:
         return self._read(path, lambda node: node.get())
@@ -103,7 +118,28 @@ class FirebaseTree:
             # The client escapes neither a path nor a query's values.
             return ask(db.reference(quote(f"/{path}"), app=self._app))
         except (exceptions.FirebaseError, GoogleAuthError, ValueError, RecursionError) as error:
-            raise SourceError(explain(error)) from None
+            raise _failure(error, path) from None
+
+    def _inspect(self, reply: requests.Response, **_: Any) -> None:
+        """Sees the headers, before the body is downloaded."""
+        if int(reply.headers.get("Content-Length", 0)) > MAX_REPLY_BYTES:
+            reply.close()
+            raise ValueError("The reply is too large.")
+        self.replied_at = None
+        with suppress(ValueError):
+            self.replied_at = int(parsedate_to_datetime(reply.headers.get("Date", "")).timestamp())
+
+
+def _failure(error: Exception, path: str) -> SourceError:
+    status = getattr(getattr(error, "http_response", None), "status_code", None)
+    unparsed = isinstance(error, ValueError | RecursionError)
+    if status in (400, 413) or (unparsed and not isinstance(error, requests.JSONDecodeError)):
+        return TooLargeError(
+            f"What is at /{path} is too large or too odd to read; trim it in the Firebase console, "
+            "or leave it out of the mapping."
+        )
+    # Rules can open one path and close the next.
+    return (PathError if status in (401, 403) else SourceError)(explain(error))
 
 
 def _between(node: Any, low: str | None, high: str | None = None) -> Any:
@@ -125,7 +161,7 @@ class BucketPhotos:
 
         try:
             blob = self._bucket.get_blob(name, timeout=TIMEOUT_SECONDS, retry=None)
-            if blob is None:
+            if blob is None or blob.size is None:
                 raise PhotoUnavailableError(self._absent())
             if blob.size > MAX_PHOTO_BYTES:
                 raise PhotoUnavailableError(f"The photo is over {MAX_PHOTO_BYTES // 10**6} MB.")
@@ -134,7 +170,7 @@ class BucketPhotos:
         except (NotFound, BadRequest, DataCorruption, ValueError):
             raise PhotoUnavailableError(self._absent()) from None
         except RefreshError:
-            raise SourceError(REFUSED) from None
+            raise SourceError(KEY_REFUSED) from None
         except (GoogleAPIError, GoogleAuthError, InvalidResponse, OSError) as error:
             if getattr(error, "code", None) in (401, 402, 403):
                 raise SourceError(STORAGE_REFUSED) from None
@@ -157,6 +193,13 @@ def _wrong_region(error: Any) -> str | None:
 def explain(error: Exception) -> str:
     """In our own words: the library's can hold addresses, tokens and whole pages of HTML."""
     match error:
+        case exceptions.FirebaseError(cause=requests.exceptions.SSLError()):
+            return UNTRUSTED
+        case TransportError() if isinstance(error.__cause__, requests.exceptions.SSLError):
+            return UNTRUSTED
+        case RefreshError():
+            # A token is signed with the time, so a wrong clock looks like a revoked key.
+            return KEY_REFUSED
         case exceptions.UnavailableError() | exceptions.DeadlineExceededError() | TransportError():
             return UNREACHABLE
         case exceptions.UnauthenticatedError() | exceptions.PermissionDeniedError() | GoogleAuthError():

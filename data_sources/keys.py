@@ -16,6 +16,15 @@ def key_order(key: str) -> tuple[int, int, str]:
     return 1, 0, key
 
 
+def key_after(key: str) -> str:
+    """The first key that could follow this one, since a query's bounds are inclusive."""
+    is_text, number, _ = key_order(key)
+    if is_text:
+        return f"{key} "
+    # The space is the first of all text.
+    return str(number + 1) if number + 1 < 2**31 else " "
+
+
 def push_id(seconds: float, suffix: str = "-" * 12) -> str:
     """The push id of a record that arrives at this time."""
     milliseconds = round(seconds * 1000)

@@ -3,14 +3,16 @@
 import json
 import re
 import zlib
-from datetime import UTC, date, datetime
+from contextlib import suppress
+from datetime import UTC, date, datetime, timedelta
 from typing import Any, NamedTuple
 
-from data_sources.clocks import parse_stamp
-from data_sources.keys import children, key_order, push_id
+from data_sources.clocks import MAX_AHEAD, parse_stamp
+from data_sources.keys import children, key_after, key_order, push_id, push_time
 from data_sources.layout import Feed, join
-from data_sources.source import Tree
+from data_sources.source import TooLargeError, Tree
 from data_sources.stamps import as_day, is_clock, standard_stamp
+from data_sources.values import as_text
 
 PAGE_SIZE = 1000
 DAY = 86400
@@ -25,6 +27,8 @@ class Page(NamedTuple):
     more: bool
     # When each record came, where watching the list is the only way to know.
     arrivals: dict[str, int] | None = None
+    # The path of a record that was too large to read.
+    passed_over: str | None = None
 
 
 def feed_page(tree: Tree, feed: Feed, cursor: str | None, now: int) -> Page:
@@ -36,37 +40,83 @@ def feed_page(tree: Tree, feed: Feed, cursor: str | None, now: int) -> Page:
     page = next_page(tree, feed.path, cursor, now)
     if cursor is None and page.more:
         # So that the present shows while the backlog is read.
-        return page._replace(records=page.records | tree.last(feed.path, 3, None))
+        with suppress(TooLargeError):
+            return page._replace(records=page.records | tree.last(feed.path, 3, None))
     return page
 
 
 def next_page(tree: Tree, path: str, cursor: str | None, now: int) -> Page:
-    rows = tree.first(path, PAGE_SIZE, cursor)
-    more = len(rows) == PAGE_SIZE
-    keys = sorted((key for key in rows if key != cursor), key=key_order)
+    if cursor is not None and _is_ahead(cursor, now):
+        # A wrong clock left it there, and nobody knows how much it has hidden since.
+        cursor = None
+    rows, more, passed_over = _rows_after(tree, path, cursor)
+    keys = sorted(rows, key=key_order)
     # A key typed by hand, or from a wild clock, sorts after those to come: a cursor on it would hide them.
-    settled = next((key for key in reversed(keys) if _in_sequence(key, now)), None)
-    return Page({key: rows[key] for key in keys}, settled or (keys[-1] if more else cursor), more)
+    usable = [key for key in reversed(keys) if as_text(key, len(key)) == key]
+    settled = next((key for key in usable if _in_sequence(key, now)), None)
+    if settled is None and more:
+        settled = next((key for key in usable if not _is_ahead(key, now)), None)
+    records = {} if passed_over else {key: rows[key] for key in keys}
+    return Page(records, settled or cursor, more and settled is not None, passed_over=passed_over)
+
+
+def look_back(tree: Tree, feed: Feed, cursor: str, now: int) -> Page:
+    """The last day or so again, since a writer whose clock was set back puts records behind the cursor."""
+    if feed.shape == "days":
+        day = as_day(cursor.rpartition("/")[0], feed.day_first)
+        earlier = day and _next_day(tree, feed, day - timedelta(days=2), now)
+        return Page({}, f"{earlier}/" if earlier else cursor, True)
+    with suppress(TooLargeError):
+        return Page(
+            tree.last(feed.path, min(DAY // feed.interval_seconds + 1, PAGE_SIZE), cursor), cursor, True
+        )
+    return Page({}, cursor, True)
+
+
+def _rows_after(tree: Tree, path: str, cursor: str | None) -> tuple[dict[str, Any], bool, str | None]:
+    """As many as fit in a reply, whether more may follow, and the path of one that does not fit alone."""
+    start, size = None if cursor is None else key_after(cursor), PAGE_SIZE
+    while size:
+        with suppress(TooLargeError):
+            rows = tree.first(path, size, start)
+            return rows, len(rows) == size, None
+        size //= 10
+    keys = (key for key in children(tree.outline(path)) if not start or key_order(key) >= key_order(start))
+    key = min(keys, key=key_order, default=None)
+    if key is None:
+        return {}, False, None
+    with suppress(TooLargeError):
+        return {key: tree.get(join(path, key))}, True, None
+    return {key: None}, True, join(path, key)
 
 
 def newest(tree: Tree, path: str, now: int) -> dict[str, Any]:
     """The latest record of a push list under its key, or nothing."""
-    return tree.last(path, 1, push_id(now + DAY))
+    return tree.last(path, 1, push_id(now + MAX_AHEAD))
 
 
 def checksum(value: Any) -> int:
     return zlib.crc32(json.dumps(value, sort_keys=True).encode())
 
 
-def _in_sequence(key: str, now: int) -> bool:
+def _is_ahead(key: str, now: int) -> bool:
+    """Whether the key is a time that has not come."""
     if written := parse_stamp(standard_stamp(key) or ""):
-        return written.replace(tzinfo=UTC).timestamp() <= now + DAY
-    return is_clock(key) or key_order(key) <= key_order(push_id(now + DAY))
+        # It may be in any zone.
+        return written.replace(tzinfo=UTC).timestamp() > now + DAY
+    return (push_time(key) or 0) > now + MAX_AHEAD
+
+
+def _in_sequence(key: str, now: int) -> bool:
+    expected = standard_stamp(key) or is_clock(key) or key_order(key) <= key_order(push_id(now + DAY))
+    return bool(expected) and not _is_ahead(key, now)
 
 
 def _day_page(tree: Tree, feed: Feed, cursor: str | None, now: int) -> Page:
     """The rest of the cursor's day, or else the start of the next. The cursor is the day and a key in it."""
     day, _, key = (cursor or "").rpartition("/")
+    if (as_day(day, feed.day_first) or date.min) > _tomorrow(now):
+        day = key = ""
     records: dict[str, Any] = {}
     if day:
         path = join(feed.path, day)
@@ -77,7 +127,7 @@ def _day_page(tree: Tree, feed: Feed, cursor: str | None, now: int) -> Page:
             rows, key = children(tree.get(path)), ""
         records = {join(day, each): row for each, row in rows.items()}
         if page.more and key:
-            return Page(records, f"{day}/{key}", True)
+            return Page(records, f"{day}/{key}", True, passed_over=page.passed_over)
     following = _next_day(tree, feed, as_day(day, feed.day_first) or date.min, now)
     if following:
         return Page(records, f"{following}/", True)
@@ -93,9 +143,13 @@ def _next_day(tree: Tree, feed: Feed, after: date, now: int) -> str | None:
             numbered = {key: key.split("/") for key in keys if key.replace("/", "").isdecimal()}
             start = [after.year, after.month][: level + 1]
             keys = [key for key, parts in numbered.items() if list(map(int, parts)) >= start]
-    tomorrow = datetime.fromtimestamp(now + DAY, UTC).date()
+    tomorrow = _tomorrow(now)
     days = [(day, key) for key in keys if (day := as_day(key, feed.day_first)) and after < day <= tomorrow]
     return min(days)[1] if days else None
+
+
+def _tomorrow(now: int) -> date:
+    return datetime.fromtimestamp(now + DAY, UTC).date()
 
 
 def _changes(tree: Tree, path: str, cursor: str | None, now: int) -> Page:

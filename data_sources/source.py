@@ -1,7 +1,7 @@
 """What the recorder needs from a place that a rig writes to."""
 
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from data_sources.layout import Layout
 from data_sources.plantesa import PLANTESA
@@ -11,6 +11,14 @@ MAX_PHOTO_BYTES = 30_000_000
 
 class SourceError(Exception):
     """A source cannot be read. The message is one sentence with cause and remedy, and holds no secret."""
+
+
+class PathError(SourceError):
+    """One path cannot be read, though others may be."""
+
+
+class TooLargeError(PathError):
+    """The reply is more than can be taken in. A smaller part of the same path may not be."""
 
 
 class PhotoUnavailableError(Exception):
@@ -31,6 +39,14 @@ class Tree(Protocol):
 
     def outline(self, path: str) -> Any:
         """A plain value as it is, and otherwise the children's keys, each with True."""
+
+
+@runtime_checkable
+class TellsTime(Protocol):
+    """A tree whose server has a clock of its own."""
+
+    # When it sent its latest good reply, if it said.
+    replied_at: int | None
 
 
 class PhotoSource(Protocol):

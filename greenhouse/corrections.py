@@ -33,12 +33,22 @@ def follow_settings(store: Store, origin: Origin, now: int) -> int:
         if stored is None:
             return 0
         old_zones, old_feeds = _READ_AS.validate_json(stored)
+        now = max(now, _latest_time(connection))
         differing = [feed for feed in (*old_feeds, *feeds) if (feed in old_feeds) != (feed in feeds)]
         changed = Layout(readings=(*old_feeds, *feeds) if zones != old_zones else tuple(differing))
         moved = _retime_frames(connection, origin, now) if zones != old_zones else 0
         if changed.readings:
             moved += _read_again(connection, origin, changed, now)
     return moved
+
+
+def _latest_time(connection: sa.Connection) -> int:
+    """Under a clock that is behind this, what is stored would seem to lie in the future and lose its time."""
+    latest = (
+        sa.select(sa.func.max(samples.c.time)),
+        sa.select(sa.func.max(pictures.c.time)).filter_by(kind="frame"),
+    )
+    return max(connection.scalar(query) or 0 for query in latest)
 
 
 def _read_again(connection: sa.Connection, origin: Origin, changed: Layout, now: int) -> int:

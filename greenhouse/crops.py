@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from greenhouse.chores import promise
 from greenhouse.errors import LeafwatchError
 from greenhouse.models import adopt_head
 from greenhouse.rejudging import rejudge
@@ -47,4 +48,5 @@ def _keep(store: Store, trained: TrainedCrop) -> None:
         connection.execute(policies.delete().where(policies.c.crop == crop))
         insert_new(connection, crop_examples, rows)
         adopt_head(connection, trained.head, "trained", trained.report.model_dump_json())
+        promise(connection, crop, "rejudge")
     rejudge(store, crop)

@@ -8,6 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from data_sources.clocks import MAX_AHEAD
 from greenhouse.files.device_names import given_names
 from greenhouse.sensors import SENSORS, Sensor, sensor_for
 from greenhouse.settings import Settings
@@ -16,6 +17,8 @@ from greenhouse.times import from_seconds, optional_time
 
 # A reading speaks for this many logging intervals. After that the value is unknown.
 INTERVALS_HELD = 3
+# A reading this far ahead shows that this machine's clock is wrong, and then no age is known.
+MOST_AHEAD = timedelta(seconds=2 * MAX_AHEAD)
 _READABLE_KEY = re.compile(r"[^\W\d_]{3,15}([ _/-][^\W\d_]{1,15}){0,3}[ _/-]?\d{0,3}")
 
 
@@ -42,8 +45,8 @@ class Channel:
         return None if self.time is None else max(now - self.time, timedelta())
 
     def stale(self, now: datetime) -> bool:
-        """Whether `value` is too old to stand for the present."""
-        return self.time is None or now - self.time > self.hold
+        """Whether `value` cannot stand for the present."""
+        return self.time is None or not -MOST_AHEAD <= now - self.time <= self.hold
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -31,7 +31,7 @@ def examine(store: Store, photo: Path | bytes | Image, crop: str) -> Examination
         raise LeafwatchError(str(error)) from error
     upright = open_photo(photo)
     observation = observe(upright)
-    diagnosis = judge(observation, head, policy_for(store, crop))
+    diagnosis = judge(observation, head, policy_for(store, crop, head))
     return Examination(photos.encode(upright), observation, diagnosis)
 
 

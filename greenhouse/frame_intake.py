@@ -5,8 +5,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from data_sources.clocks import resolve
-from data_sources.layout import CameraList
+from data_sources.clocks import MAX_AHEAD, resolve
+from data_sources.layout import CameraList, NoticeList
 from data_sources.paging import newest
 from data_sources.reader import read_capture, read_notice
 from data_sources.records import Verdict
@@ -84,18 +84,22 @@ def _add_verdicts(connection: sa.Connection, camera: str, verdicts: dict[str, Ve
 
 def read_notices(store: Store, tree: Tree, origin: Origin, now: int) -> None:
     for notice_list in origin.layout.notice_lists:
-        for key, record in newest(tree, notice_list.path, now).items():
-            notice = read_notice(key, record, notice_list)
-            moment = resolve(notice.stamp, origin.zone_of(origin.layout.camera), now) if notice else None
-            if notice and moment:
-                figures = {"time": moment.time, "value": notice.value}
-                with store.write() as connection:
-                    connection.execute(
-                        insert(connection, notices)
-                        .values(device=origin.layout.camera, name=notice.name, **figures)
-                        .on_conflict_do_update(
-                            index_elements=notices.primary_key,
-                            set_=figures,
-                            where=notices.c.time < moment.time,
-                        )
+        read_notice_list(store, tree, notice_list, origin, now)
+
+
+def read_notice_list(store: Store, tree: Tree, notice_list: NoticeList, origin: Origin, now: int) -> None:
+    for key, record in newest(tree, notice_list.path, now).items():
+        notice = read_notice(key, record, notice_list)
+        moment = resolve(notice.stamp, origin.zone_of(origin.layout.camera), now) if notice else None
+        if notice and moment:
+            figures = {"time": moment.time, "value": notice.value}
+            with store.write() as connection:
+                connection.execute(
+                    insert(connection, notices)
+                    .values(device=origin.layout.camera, name=notice.name, **figures)
+                    .on_conflict_do_update(
+                        index_elements=notices.primary_key,
+                        set_=figures,
+                        where=~notices.c.time.between(moment.time, now + MAX_AHEAD),
                     )
+                )

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from greenhouse.models import adopt_head, base_head, head_for, use_head
-from greenhouse.photos import load_photo
-from greenhouse.pictures import get_picture, load_observation
+from greenhouse.chores import promise
+from greenhouse.models import adopt_head, base_head, head_for, load_head, use_head
+from greenhouse.pictures import load_observation
 from greenhouse.rejudging import rejudge
 from greenhouse.review.learnable import LearnableCase, learnable_cases
 from greenhouse.store import Store
-from inference import Observation, label_name, observe
+from inference import Observation, label_name
 from inference.pixels import Floats
 from training.lesson import LEAST_CASES, LEAST_CASES_OF_NEW_CLASS, Lesson
 
@@ -33,7 +33,7 @@ def learn(store: Store, crop: str) -> Learned:
     usable = [
         (embedding, case.label)
         for case in learnable_cases(store, crop)[-MOST_CASES:]
-        if (embedding := _case_embedding(store, case, base.model)) is not None
+        if (embedding := _case_embedding(store, case)) is not None
     ]
     if len(usable) < LEAST_CASES:
         need = f"Learning needs {LEAST_CASES} decided {crop} cases, and there are {len(usable)}"
@@ -47,6 +47,7 @@ def learn(store: Store, crop: str) -> Learned:
         return Learned(False, ["The model in use has already learned from these decisions."])
     with store.write() as connection:
         adopt_head(connection, head, "learned", lesson.model_dump_json())
+        promise(connection, crop, "rejudge")
     rejudge(store, crop)
     named = [f"It can now name {label_name(label).lower()}." for label in lesson.new_classes]
     return Learned(True, ["The new model is in use.", *describe(lesson), *named])
@@ -67,24 +68,19 @@ def describe(lesson: Lesson) -> list[str]:
 
 def go_back(store: Store, crop: str, head_id: int | None) -> None:
     """Puts a stored head to use, or with None the shipped one."""
+    if head_id is not None:
+        # One that is damaged is refused.
+        load_head(store, head_id, crop)
     with store.write() as connection:
         use_head(connection, crop, head_id)
+        promise(connection, crop, "rejudge")
     rejudge(store, crop)
 
 
-def _case_embedding(store: Store, case: LearnableCase, model: str) -> Floats | None:
+def _case_embedding(store: Store, case: LearnableCase) -> Floats | None:
     """The mean of a few of its frames, so that a case counts once. Dark or colourless ones teach nothing."""
     spread = case.picture_ids[:: -(-len(case.picture_ids) // FRAMES_PER_CASE)]
-    observations = filter(None, (_observation(store, picture_id, model) for picture_id in spread))
+    seen = filter(None, (load_observation(store, picture_id) for picture_id in spread))
+    observations = map(Observation.from_bytes, seen)
     embeddings = [each.embedding for each in observations if each.measurable]
     return np.mean(embeddings, axis=0, dtype=np.float32) if embeddings else None
-
-
-def _observation(store: Store, picture_id: int, model: str) -> Observation | None:
-    stored = load_observation(store, picture_id)
-    if stored and (observation := Observation.from_bytes(stored)).model == model:
-        return observation
-    # An earlier release's backbone saw it, so this one must look again.
-    picture = get_picture(store, picture_id)
-    jpeg = picture and picture.photo and load_photo(store, picture.photo)
-    return observe(jpeg) if jpeg else None

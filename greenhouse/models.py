@@ -1,18 +1,22 @@
 """The head and the thresholds that this greenhouse uses for each crop."""
 
 import hashlib
+import logging
+import shlex
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
 from typing import Literal
-from zipfile import BadZipFile
 
 import sqlalchemy as sa
 
 from greenhouse.errors import LeafwatchError
 from greenhouse.store import Store
+from greenhouse.store.fault_schema import troubles
 from greenhouse.store.schema import heads, policies
 from greenhouse.times import from_seconds, to_seconds, utc_now
+from greenhouse.troubles import note_trouble
+from greenhouse.unpacking import unpacked
 from inference.backbone import shipped_model
 from inference.heads import Head, UnknownCropError, shipped_crops, shipped_head
 from inference.results import Policy
@@ -21,6 +25,8 @@ from training.evaluation.report import Report, shipped_report
 Origin = Literal["trained", "learned"]
 
 _USABLE = heads.c.model == sa.bindparam("shipped_model", callable_=shipped_model)
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -41,11 +47,23 @@ def known_crops(store: Store) -> list[str]:
 
 
 def head_for(store: Store, crop: str) -> Head:
-    """The head in use: the one fitted here if there is one, or else the shipped one."""
+    """The one fitted here, or else the shipped one. `base_head` stands in for one that is damaged."""
     with store.read() as connection:
         in_use = sa.select(heads.c.id).where(heads.c.crop == crop, heads.c.active, _USABLE)
         head_id = connection.scalar(in_use)
-    return _shipped(store, crop) if head_id is None else load_head(store, head_id)
+    if head_id is None:
+        return _shipped(store, crop)
+    if head := intact_head(store, head_id):
+        return head
+    note_trouble(store, f"head {crop}", _damaged(crop))
+    return base_head(store, crop)
+
+
+def _damaged(crop: str) -> str:
+    return (
+        f"The {crop} model that was fitted here is damaged, so what it learned is not in use; "
+        f"fit it again with `leafwatch learn --crop {shlex.quote(crop)}`."
+    )
 
 
 def _shipped(store: Store, crop: str) -> Head:
@@ -60,7 +78,7 @@ def _shipped(store: Store, crop: str) -> Head:
 def base_head(store: Store, crop: str) -> Head:
     """The head before any learning: the one trained here last, or else the shipped one."""
     trained = _last_trained(store, crop)
-    return load_head(store, trained.id) if trained else _shipped(store, crop)
+    return load_head(store, trained.id, crop) if trained else _shipped(store, crop)
 
 
 def report_for(store: Store, crop: str) -> Report:
@@ -73,20 +91,27 @@ def _last_trained(store: Store, crop: str) -> StoredHead | None:
     return next((head for head in stored_heads(store, crop) if head.origin == "trained"), None)
 
 
+def load_head(store: Store, head_id: int, crop: str) -> Head:
+    if head := intact_head(store, head_id):
+        return head
+    raise LeafwatchError(_damaged(crop))
+
+
 @lru_cache(maxsize=8)
-def load_head(store: Store, head_id: int) -> Head:
+def intact_head(store: Store, head_id: int) -> Head | None:
     with store.read() as connection:
         row = connection.execute(sa.select(heads.c.crop, heads.c.data).where(heads.c.id == head_id)).one()
-    try:
-        return Head.from_bytes(row.data)
-    except (BadZipFile, ValueError, KeyError, TypeError, EOFError) as error:
-        raise LeafwatchError(f"The stored {row.crop} model is damaged; train or learn it again.") from error
+    head = unpacked(Head.from_bytes, row.data)
+    if head is None:
+        logger.warning("%s", _damaged(row.crop))
+    return head
 
 
-def policy_for(store: Store, crop: str) -> Policy:
+def policy_for(store: Store, crop: str, head: Head | None = None) -> Policy:
+    """`head` saves looking up the one in use."""
     with store.read() as connection:
         row = connection.execute(policies.select().where(policies.c.crop == crop)).first()
-    return Policy(row.threshold, row.healthy_threshold) if row else head_for(store, crop).policy
+    return Policy(row.threshold, row.healthy_threshold) if row else (head or head_for(store, crop)).policy
 
 
 def stored_heads(store: Store, crop: str) -> list[StoredHead]:
@@ -120,3 +145,4 @@ def use_head(connection: sa.Connection, crop: str, head_id: int | None) -> None:
     """None goes back to the shipped head."""
     chosen = sa.false() if head_id is None else heads.c.id == head_id
     connection.execute(heads.update().where(heads.c.crop == crop).values(active=chosen))
+    connection.execute(troubles.delete().where(troubles.c.topic == f"head {crop}"))

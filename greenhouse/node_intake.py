@@ -1,17 +1,19 @@
 """Tells news from leftovers in nodes that are overwritten. A dead rig's node stays there for ever."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import sqlalchemy as sa
 
+from data_sources.clocks import MAX_AHEAD, resolve
 from data_sources.layout import Feed
 from data_sources.paging import checksum
 from data_sources.records import Sample, Stamp
 from greenhouse.cursors import load_cursor, save_cursor
 from greenhouse.devices import INTERVALS_HELD
-from greenhouse.sample_intake import Origin
+from greenhouse.sample_intake import BATCH, SEPARATOR, Origin, record_key
+from greenhouse.store import schema
 from greenhouse.store.schema import devices, series
 
 
@@ -42,7 +44,32 @@ def news_of(connection: sa.Connection, samples: Iterable[Sample], feed: Feed, or
     for place, state in after.items():
         if state != before[place]:
             save_cursor(connection, origin.name, place, json.dumps(state))
-    return news
+    return [
+        each
+        for start in range(0, len(news), BATCH)
+        for each in _told_apart(connection, news[start : start + BATCH], origin)
+    ]
+
+
+def _told_apart(connection: sa.Connection, news: list[Sample], origin: Origin) -> Iterator[Sample]:
+    """A clock that is set back repeats its stamps. A repeat is known by its arrival instead."""
+    keyed = []
+    for sample in news:
+        stamp = sample.stamp
+        moment = resolve(stamp, origin.zone_of(sample.device), stamp.arrived) if stamp.arrived else None
+        key = SEPARATOR.join([sample.place, "", record_key(stamp, moment) or ""])
+        keyed.append((sample, moment, (sample.device, key)))
+    stored = schema.samples.c
+    earlier = sa.select(stored.device, stored.key, stored.time).where(
+        stored.device.in_({sample.device for sample in news}),
+        stored.key.in_({key for _, _, (_, key) in keyed}),
+    )
+    times = {(device, key): time or 0 for device, key, time in connection.execute(earlier)}
+    for sample, moment, identity in keyed:
+        if moment and abs(moment.time - times.setdefault(identity, moment.time)) > MAX_AHEAD:
+            yield sample._replace(stamp=sample.stamp._replace(text=None))
+        else:
+            yield sample
 
 
 def _last_sign_of_life(connection: sa.Connection, sample: Sample) -> int:

@@ -1,12 +1,14 @@
 """Fetches each frame's photo once, newest first, and comes back later for those that are not there."""
 
+import logging
 from collections.abc import Collection
 from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
 
-from data_sources.source import PhotoSource, PhotoUnavailableError
+from data_sources.source import PhotoSource, PhotoUnavailableError, SourceError
 from greenhouse import photos
+from greenhouse.errors import LeafwatchError
 from greenhouse.store import Store
 from greenhouse.store.schema import photo_retries, pictures
 from greenhouse.store.statements import upsert
@@ -16,6 +18,8 @@ LONGEST_WAIT = 30 * 86400
 EAGER_ATTEMPTS = 5
 
 Role = Literal["photo", "labelled_photo"]
+
+logger = logging.getLogger(__name__)
 
 
 class Wanted(NamedTuple):
@@ -51,17 +55,19 @@ def fetch_photo(store: Store, source: PhotoSource, wanted: Wanted, crop: str, no
     from greenhouse.examination import attach, examine
     from inference import UnreadablePhotoError, open_photo
 
-    retry = {"picture_id": wanted.picture_id, "role": wanted.role}
     try:
         content = source.fetch(wanted.name)
         examination = examine(store, content, crop) if wanted.role == "photo" else None
         jpeg = examination.jpeg if examination else photos.encode(open_photo(content))
     except (PhotoUnavailableError, UnreadablePhotoError) as error:
-        # The older a frame is, the less likely its photo is still to come.
-        due = now + min(max((now - wanted.time) // 2, SHORTEST_WAIT), LONGEST_WAIT)
-        with store.write() as connection:
-            attempts = (wanted.attempts or 0) + 1
-            upsert(connection, photo_retries, **retry, attempts=attempts, due=due, problem=str(error))
+        _try_later(store, wanted, str(error), now)
+        return False
+    except (SourceError, LeafwatchError):
+        raise
+    except Exception:
+        # Decoders fail in ways of their own, and this photo must not stand in the way of the rest.
+        logger.exception("A photo could not be examined.")
+        _try_later(store, wanted, "The photo could not be examined; the server's log says why.", now)
         return False
     with store.write() as connection:
         if examination:
@@ -71,8 +77,16 @@ def fetch_photo(store: Store, source: PhotoSource, wanted: Wanted, crop: str, no
             connection.execute(
                 pictures.update().where(pictures.c.id == wanted.picture_id).values(labelled_photo=digest)
             )
-        connection.execute(photo_retries.delete().filter_by(**retry))
+        connection.execute(photo_retries.delete().filter_by(picture_id=wanted.picture_id, role=wanted.role))
     return True
+
+
+def _try_later(store: Store, wanted: Wanted, problem: str, now: int) -> None:
+    # The older a frame is, the less likely its photo is still to come.
+    due = now + min(max((now - wanted.time) // 2, SHORTEST_WAIT), LONGEST_WAIT)
+    retry = {"attempts": (wanted.attempts or 0) + 1, "due": due, "problem": problem}
+    with store.write() as connection:
+        upsert(connection, photo_retries, picture_id=wanted.picture_id, role=wanted.role, **retry)
 
 
 def retry_recent(store: Store) -> None:
@@ -94,7 +108,8 @@ def _due(role: Role, name: sa.ColumnElement[Any], now: int) -> Any:
     return (
         sa.select(pictures.c.id, pictures.c.time, name, photo_retries.c.attempts, pictures.c.device)
         .select_from(pictures.outerjoin(photo_retries, retried))
-        .where(pictures.c.kind == "frame", pictures.c[role].is_(None), name.is_not(None))
-        .where(sa.func.coalesce(photo_retries.c.due, 0) <= now)
+        .where(pictures.c.kind == "frame", pictures.c[role].is_(None), name.is_not(None), ~pictures.c.thinned)
+        # One that was booked under a wrong clock may lie years ahead.
+        .where(~sa.func.coalesce(photo_retries.c.due, 0).between(now + 1, now + LONGEST_WAIT))
         .order_by(pictures.c.time.desc())
     )

@@ -8,10 +8,16 @@ import sqlalchemy as sa
 
 from greenhouse.store import Store
 from greenhouse.store.schema import photos
-from greenhouse.store.statements import insert_new
+from greenhouse.store.statements import insert
+from greenhouse.troubles import note_trouble
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+DAMAGED = (
+    "A stored photo is damaged, which is a sign of a failing disk or SD card; "
+    "make a backup, and run `leafwatch doctor`."
+)
 
 
 def encode(photo: "Image") -> bytes:
@@ -22,14 +28,25 @@ def encode(photo: "Image") -> bytes:
 
 
 def keep(connection: sa.Connection, jpeg: bytes) -> str:
-    """Stores the photo once, and returns its hash."""
+    """Stores the photo once, mending a damaged copy, and returns its hash."""
     digest = hashlib.sha256(jpeg).hexdigest()
-    insert_new(connection, photos, [(digest, jpeg)])
+    new = insert(connection, photos).values(hash=digest, jpeg=jpeg)
+    mend = {"set_": {"jpeg": new.excluded.jpeg}, "where": photos.c.jpeg != new.excluded.jpeg}
+    connection.execute(new.on_conflict_do_update(index_elements=["hash"], **mend))
     return digest
 
 
+def read_photo(connection: sa.Connection, digest: str | None) -> bytes | None:
+    """The JPEG with this hash, if it is there and whole."""
+    jpeg: bytes | None = connection.scalar(sa.select(photos.c.jpeg).where(photos.c.hash == digest))
+    return jpeg if jpeg and hashlib.sha256(jpeg).hexdigest() == digest else None
+
+
 def load_photo(store: Store, digest: str) -> bytes | None:
-    """The JPEG with this hash."""
+    """As `read_photo`, and any damage goes on screen."""
     with store.read() as connection:
-        jpeg: bytes | None = connection.scalar(sa.select(photos.c.jpeg).where(photos.c.hash == digest))
+        jpeg = read_photo(connection, digest)
+        damaged = jpeg is None and connection.scalar(sa.select(sa.exists().where(photos.c.hash == digest)))
+    if damaged:
+        note_trouble(store, "photo", DAMAGED)
     return jpeg

@@ -8,11 +8,15 @@ from typing import Any, Literal, NamedTuple
 
 import sqlalchemy as sa
 
+from greenhouse.photos import load_photo
 from greenhouse.review.records import DECISION_COLUMNS, Decision, Kind, decision_from
 from greenhouse.store import Store
 from greenhouse.store.review_schema import case_pictures, cases, decisions
 from greenhouse.store.schema import diagnoses, observations, photo_retries, pictures
 from greenhouse.times import from_seconds, to_seconds
+from greenhouse.unpacking import unpacked
+from inference import Observation, observe
+from inference.backbone import shipped_model
 from inference.results import Diagnosis, Guess, Outcome
 
 PictureKind = Literal["frame", "upload"]
@@ -40,6 +44,8 @@ class Picture:
     plant: str | None
     note: str | None
     drawn: bool
+    # Whether its photo was given up to save space.
+    thinned: bool
     # None for a frame that is in no case, such as a dark one.
     case_id: int | None
     # Whether its case is in the review queue.
@@ -145,12 +151,16 @@ def frame_figures(
         return [FrameFigures(row[0], from_seconds(row[1]), *row[2:]) for row in connection.execute(query)]
 
 
-def load_observation(store: Store, picture_id: int) -> bytes | None:
-    """For `Observation.from_bytes`."""
+def load_observation(store: Store, picture_id: int, *, look_again: bool = True) -> bytes | None:
+    """For `Observation.from_bytes`. One that is damaged, or an earlier backbone's, is made anew."""
+    query = sa.select(observations.c.data, pictures.c.photo).join_from(pictures, observations, isouter=True)
     with store.read() as connection:
-        query = sa.select(observations.c.data).where(observations.c.picture_id == picture_id)
-        data: bytes | None = connection.scalar(query)
-    return data
+        data, digest = connection.execute(query.where(pictures.c.id == picture_id)).first() or (None, None)
+    stored = unpacked(Observation.from_bytes, data)
+    if stored and stored.model == shipped_model():
+        return data
+    jpeg = load_photo(store, digest) if digest and look_again else None
+    return observe(jpeg).to_bytes() if jpeg else None
 
 
 def taken_by(camera: str) -> sa.ColumnElement[bool]:
@@ -195,6 +205,7 @@ def picture_from(row: Any) -> Picture:
         plant=row.plant,
         note=row.note,
         drawn=row.drawn,
+        thinned=row.thinned and row.photo is None,
         case_id=row.case_id,
         waiting=row.cause is not None and row.decided_id is None,
         decision=decision_from(row) if row.decided_id else None,

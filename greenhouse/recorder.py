@@ -2,38 +2,54 @@
 
 import logging
 import threading
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
+from functools import partial
 from time import monotonic
-from typing import Any
+from typing import Any, TypeVar
 
-from data_sources.layout import CameraList, Feed
-from data_sources.paging import feed_page, next_page
+import sqlalchemy as sa
+
+from data_sources.layout import CameraList, Feed, NoticeList
 from data_sources.reader import NodeReader, fetch_node, read_record
-from data_sources.source import Source, SourceError
+from data_sources.records import Sample
+from data_sources.source import PathError, Source, SourceError
 from greenhouse.corrections import follow_settings
-from greenhouse.cursors import load_cursor, save_cursor
 from greenhouse.errors import LeafwatchError
-from greenhouse.frame_intake import add_captures, read_notices
+from greenhouse.frame_intake import add_captures, read_notice_list
 from greenhouse.health import report
+from greenhouse.list_following import Record, follow_list
 from greenhouse.node_intake import news_of
-from greenhouse.photo_fetching import fetch_photo, retry_recent, wanted_photos
+from greenhouse.pacing import is_due
+from greenhouse.photo_fetching import Wanted, fetch_photo, retry_recent, wanted_photos
+from greenhouse.record_storing import store_records
 from greenhouse.sample_intake import Origin, Tally, add_samples
 from greenhouse.settings import Settings
 from greenhouse.store import Store
 from greenhouse.times import to_seconds, utc_now
+from greenhouse.troubles import noting_stoppage
+from greenhouse.true_time import TrueTime
 
 READINGS_SECONDS = 60
 LISTS_SECONDS = 180
+# While the camera's lists bring nothing.
+NOTICES_SECONDS = 15 * 60
+CAMERA_SECONDS = 30 * 60
 PHOTOS_SECONDS = 60
 # How long one step may spend on photos before the readings get their turn.
 PHOTO_SLICE_SECONDS = 2
 PHOTO_SLICE = 20
+# Of each feed that is overwritten, while the store cannot be written: a week for one device.
+MOST_UNSAVED = 10_000
 
 NO_PHOTO_SOURCE = (
     "No Storage bucket or photo folder is set, so there are no photos; "
     "connect again and name one (--bucket or --photos on the command line)."
 )
+
+_ROOT = Feed(path="", shape="latest", device="none")
+Place = TypeVar("Place", Feed, CameraList, NoticeList)
 
 logger = logging.getLogger(__name__)
 
@@ -51,11 +67,17 @@ class Recorder:
         self._clock = clock
         self._origin = Origin.of(source.name, source.layout, settings)
         self._nodes = NodeReader()
-        self._last_done: dict[str, int] = {}
+        self._time = TrueTime(store, source.tree, clock)
+        self._last_done: dict[str, datetime] = {}
+        self._unsaved: dict[str, deque[Sample]] = defaultdict(partial(deque, maxlen=MOST_UNSAVED))
+        # For each kind of place, by path.
+        self._failures: dict[type, dict[str, SourceError]] = defaultdict(dict)
+        self._refused: set[Wanted] = set()
+        self._frames_noticed = 0
         self._feeds_behind: list[Feed] = []
         self._lists_behind: list[CameraList] = []
         self._reported: dict[str, Any] = {}
-        follow_settings(store, self._origin, self._now())
+        follow_settings(store, self._origin, self._time.now())
 
     @property
     def problem(self) -> str | None:
@@ -64,7 +86,9 @@ class Recorder:
 
     def take_snapshots(self, snapshots: Iterable[tuple[datetime, Any]]) -> None:
         """Records the first feed's node, such as `/SensorsData`, as it stood at each time, oldest first."""
-        self._take_nodes(self._origin.layout.readings[0], snapshots)
+        feed = self._origin.layout.readings[0]
+        read = (self._nodes.samples(feed, node, to_seconds(seen)) for seen, node in snapshots)
+        self._save_nodes(feed, [sample for samples in read for sample in samples])
 
     def sync(self, on_step: Callable[[Tally], None] | None = None) -> Tally:
         """One cycle, to the end of the backlog. Returns what it added."""
@@ -86,7 +110,7 @@ class Recorder:
             self._read_feeds(self._origin.layout.readings)
         elif self._feeds_behind:
             self._read_feeds(self._feeds_behind)
-        if not self._reported.get("problem"):
+        if all(isinstance(error, PathError) for error in self._failures[Feed].values()):
             if not self._lists_behind and self._due("lists", LISTS_SECONDS):
                 self._lists_behind = list(self._origin.layout.camera_lists)
             if self._lists_behind:
@@ -97,102 +121,149 @@ class Recorder:
             return True
         return bool(self._feeds_behind)
 
-    def _now(self) -> int:
-        return to_seconds(self._clock())
-
-    def _due(self, job: str, every: int) -> bool:
-        now = self._now()
-        # A clock that was set back must not put the job off.
-        if job in self._last_done and 0 <= now - self._last_done[job] < every:
-            return False
-        self._last_done[job] = now
-        return True
+    def _due(self, job: str, seconds: int) -> bool:
+        now = self._clock()
+        if due := is_due(self._last_done.get(job), now, timedelta(seconds=seconds)):
+            self._last_done[job] = now
+        return due
 
     def _report(self, **state: Any) -> None:
         if not state.items() <= self._reported.items():
             report(self._store, self._source.name, **state)
             self._reported.update(state)
 
+    def _read_each(self, places: Iterable[Place], read: Callable[[Place], bool]) -> list[Place]:
+        """Gives those with more waiting. Only an outage keeps one place's failure from the next."""
+        behind, unstored = [], None
+        for place in places:
+            failures = self._failures[type(place)]
+            failures.pop(place.path, None)
+            try:
+                if read(place):
+                    behind.append(place)
+            except SourceError as error:
+                failures[place.path] = error
+                if not isinstance(error, PathError):
+                    break
+            except LeafwatchError as error:
+                # A node that is not read now is overwritten, so go on.
+                unstored = error
+        if unstored:
+            raise unstored
+        return behind
+
+    def _failure(self, *kinds: type) -> str | None:
+        return next((str(error) for kind in kinds for error in self._failures[kind].values()), None)
+
     def _read_feeds(self, feeds: Sequence[Feed]) -> None:
         """Lists come first, since they show whether the device behind a node with no time is alive."""
-        tree, self._feeds_behind = self._source.tree, []
+        in_order = sorted(
+            feeds, key=lambda feed: (feed.shape == "latest", feed.shape == "latest" and not feed.time)
+        )
+        self._feeds_behind = []
+        with noting_stoppage(self._store, "readings"):
+            if feeds:
+                self._feeds_behind = self._read_each(in_order, self._read_feed)
+            else:
+                self._read_each([_ROOT], self._knock)
+            now, problem = to_seconds(self._clock()), self._failure(Feed)
+            if self._reported.get("problem") and not problem:
+                self._last_done.pop("lists", None)
+            self._report(last_attempt=now, problem=problem, **({} if problem else {"last_success": now}))
+
+    def _knock(self, root: Feed) -> bool:
+        """With no feed to read, this shows whether the database answers."""
+        self._source.tree.outline(root.path)
+        return False
+
+    def _read_feed(self, feed: Feed) -> bool:
+        """A node, or one page of a list. Returns whether more is waiting."""
+        if feed.shape != "latest":
+            return follow_list(
+                self._store,
+                self._source,
+                feed,
+                f"{feed.shape} {feed.path}",
+                self._time,
+                self.tally,
+                partial(self._add_records, feed),
+            )
+        node = fetch_node(self._source.tree, feed)
+        self._time.check()
+        unsaved = self._unsaved[feed.path]
+        read = list(self._nodes.samples(feed, node, self._time.now()))
         try:
-            self._feeds_behind = [
-                feed for feed in feeds if feed.shape != "latest" and self._read_records(feed)
-            ]
-            for feed in sorted((feed for feed in feeds if feed.shape == "latest"), key=lambda f: not f.time):
-                node = fetch_node(tree, feed)
-                self._take_nodes(feed, [(self._clock(), node)])
-            if not feeds:
-                tree.outline("")
-        except SourceError as error:
-            self._report(last_attempt=self._now(), problem=str(error))
-        else:
-            self._report(last_attempt=self._now(), last_success=self._now(), problem=None)
+            self._save_nodes(feed, [*unsaved, *read])
+        except LeafwatchError:
+            unsaved.extend(read)
+            raise
+        unsaved.clear()
+        return False
 
-    def _take_nodes(self, feed: Feed, snapshots: Iterable[tuple[datetime, Any]]) -> None:
-        read = [
-            each for seen, node in snapshots for each in self._nodes.samples(feed, node, to_seconds(seen))
-        ]
-        with self._store.write() as connection:
-            samples = news_of(connection, read, feed, self._origin)
-            add_samples(connection, samples, feed, self._origin, self._now(), self.tally)
+    def _save_nodes(self, feed: Feed, samples: list[Sample]) -> None:
+        def add(connection: sa.Connection, some: Sequence[Sample], tally: Tally) -> None:
+            news = news_of(connection, some, feed, self._origin)
+            add_samples(connection, news, feed, self._origin, self._time.now(), tally)
 
-    def _read_records(self, feed: Feed) -> bool:
-        """One page. Returns whether more are waiting."""
-        now, place = self._now(), (self._source.name, f"{feed.shape} {feed.path}")
-        with self._store.read() as connection:
-            cursor = load_cursor(connection, *place)
-        page = feed_page(self._source.tree, feed, cursor, now)
-        if page.records or page.cursor != cursor:
-            arrivals = page.arrivals or {}
-            samples = [
-                read_record(feed, key, row, now, arrivals.get(key)) for key, row in page.records.items()
-            ]
-            with self._store.write() as connection:
-                add_samples(connection, samples, feed, self._origin, now, self.tally)
-                save_cursor(connection, *place, page.cursor)
-        return page.more
+        if samples:
+            store_records(self._store, feed.path, samples, add, self.tally)
+
+    def _add_records(
+        self, feed: Feed, connection: sa.Connection, records: Sequence[Record], tally: Tally
+    ) -> None:
+        now = self._time.now()
+        samples = [read_record(feed, key, row, now, arrived) for key, row, arrived in records]
+        add_samples(connection, samples, feed, self._origin, now, tally)
 
     def _read_lists(self) -> None:
         behind, self._lists_behind = self._lists_behind, []
-        try:
-            self._lists_behind = [camera_list for camera_list in behind if self._read_page(camera_list)]
-            if not self._lists_behind:
-                read_notices(self._store, self._source.tree, self._origin, self._now())
-        except SourceError as error:
-            self._report(list_problem=str(error), lists_behind=False)
-        else:
-            self._report(list_problem=None, lists_behind=bool(self._lists_behind))
+        with noting_stoppage(self._store, "lists"):
+            self._lists_behind = self._read_each(behind, self._read_captures)
+            if not self._lists_behind and self._notices_due():
+                self._read_each(self._origin.layout.notice_lists, self._read_notices)
+            problem = self._failure(CameraList, NoticeList)
+            self._report(list_problem=problem, lists_behind=bool(self._lists_behind))
 
-    def _read_page(self, camera_list: CameraList) -> bool:
-        place = self._source.name, camera_list.path
-        with self._store.read() as connection:
-            cursor = load_cursor(connection, *place)
-        page = next_page(self._source.tree, camera_list.path, cursor, self._now())
-        if page.records:
-            with self._store.write() as connection:
-                add_captures(
-                    connection, page.records.items(), camera_list, self._origin, self._now(), self.tally
-                )
-                save_cursor(connection, *place, page.cursor)
-        return page.more
+    def _notices_due(self) -> bool:
+        """Also twice after a new frame, since the rig writes its notices a little after its lists."""
+        if self.tally.frames != self._frames_noticed or self._failures[NoticeList]:
+            self._frames_noticed = self.tally.frames
+            self._last_done.pop("notices", None)
+            return True
+        return self._due("notices", NOTICES_SECONDS)
+
+    def _read_notices(self, notice_list: NoticeList) -> bool:
+        read_notice_list(self._store, self._source.tree, notice_list, self._origin, self._time.now())
+        return False
+
+    def _read_captures(self, camera_list: CameraList) -> bool:
+        def add(connection: sa.Connection, records: Sequence[Record], tally: Tally) -> None:
+            rows = [(key, row) for key, row, _ in records]
+            add_captures(connection, rows, camera_list, self._origin, self._time.now(), tally)
+
+        feed = Feed(path=camera_list.path, shape="list", device="camera", interval_seconds=CAMERA_SECONDS)
+        return follow_list(self._store, self._source, feed, feed.path, self._time, self.tally, add)
 
     def _fetch_photos(self) -> bool:
-        wanted = wanted_photos(self._store, self._now(), PHOTO_SLICE, self._origin.layout.cameras)
+        wanted = wanted_photos(self._store, self._time.now(), PHOTO_SLICE, self._origin.layout.cameras)
         if self._source.photos is None:
             self._report(photo_problem=NO_PHOTO_SOURCE if wanted else None)
             return False
+        # What looks like an outage may be one photo's fault, so each that has failed goes to the back.
+        self._refused = set() if self._refused >= set(wanted) else self._refused & set(wanted)
         deadline = monotonic() + PHOTO_SLICE_SECONDS
-        try:
-            for photo in wanted:
-                crop = self._settings.for_device(photo.camera).crop
-                self.tally.photos += fetch_photo(self._store, self._source.photos, photo, crop, self._now())
-                if monotonic() > deadline:
-                    break
-        except (SourceError, LeafwatchError) as error:
-            self._report(photo_problem=str(error))
-            return False
+        for photo in sorted(wanted, key=self._refused.__contains__):
+            crop = self._settings.for_device(photo.camera).crop
+            try:
+                self.tally.photos += fetch_photo(
+                    self._store, self._source.photos, photo, crop, self._time.now()
+                )
+            except (SourceError, LeafwatchError) as error:
+                self._refused.add(photo)
+                self._report(photo_problem=str(error))
+                return False
+            if monotonic() > deadline:
+                break
         self._report(photo_problem=None)
         return bool(wanted)
 

@@ -6,13 +6,16 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from greenhouse.chores import finish, promise
 from greenhouse.models import head_for, policy_for
+from greenhouse.pictures import load_observation
 from greenhouse.review.claims import FACTS
 from greenhouse.review.filing import is_decided, renew_claims
 from greenhouse.store import Store
 from greenhouse.store.review_schema import case_pictures
 from greenhouse.store.schema import diagnoses, observations, policies
 from greenhouse.store.statements import upsert
+from greenhouse.unpacking import unpacked
 from inference import Observation, Policy, judge
 
 # Short transactions leave room for the recorder and for uploads.
@@ -28,6 +31,7 @@ def choose_policy(store: Store, crop: str, policy: Policy | None) -> int:
             upsert(connection, policies, crop=crop, **asdict(policy))
         else:
             connection.execute(policies.delete().where(policies.c.crop == crop))
+        promise(connection, crop, "rejudge")
     return rejudge(store, crop)
 
 
@@ -40,11 +44,13 @@ def rejudge(store: Store, crop: str) -> int:
         with store.write() as connection:
             page = filed.where(diagnoses.c.picture_id.in_([row.id for row in rows]))
             renew_claims(connection, list(connection.execute(page.order_by(diagnoses.c.picture_id))))
+    finish(store, crop, "rejudge")
     return rerouted
 
 
 def _judge_again(store: Store, crop: str) -> int:
-    head, policy = head_for(store, crop), policy_for(store, crop)
+    head = head_for(store, crop)
+    policy = policy_for(store, crop, head)
     observed = sa.select(diagnoses.c.picture_id.label("id"), diagnoses.c.outcome, observations.c.data).join(
         observations, observations.c.picture_id == diagnoses.c.picture_id
     )
@@ -54,8 +60,8 @@ def _judge_again(store: Store, crop: str) -> int:
     for rows in _pages(store, crop, observed):
         verdicts = []
         for row in rows:
-            observation = Observation.from_bytes(row.data)
-            if observation.model == head.model:
+            observation = unpacked(Observation.from_bytes, row.data) or _seen_again(store, row.id)
+            if observation and observation.model == head.model:
                 verdict = asdict(judge(observation, head, policy))
                 verdicts.append({"id": row.id} | {name: verdict[name] for name in _VERDICT})
                 rerouted += verdict["outcome"] != row.outcome
@@ -63,6 +69,10 @@ def _judge_again(store: Store, crop: str) -> int:
             with store.write() as connection:
                 connection.execute(update, verdicts)
     return rerouted
+
+
+def _seen_again(store: Store, picture_id: int) -> Observation | None:
+    return unpacked(Observation.from_bytes, load_observation(store, picture_id))
 
 
 def _pages(store: Store, crop: str, query: Any) -> Iterator[Sequence[Any]]:

@@ -1,7 +1,9 @@
 """What has gone wrong in Leafwatch's own work without stopping it, kept where any page can find it."""
 
-import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
+from weakref import WeakKeyDictionary
 
 import sqlalchemy as sa
 
@@ -15,7 +17,8 @@ from greenhouse.times import DAY, to_seconds, utc_now
 SHOWN_FOR = 7 * DAY
 MAX_LENGTH = 600
 
-logger = logging.getLogger(__name__)
+# What a store could not take, such as the news that it is full.
+_unsaved: WeakKeyDictionary[Store, dict[str, str | None]] = WeakKeyDictionary()
 
 
 def note_trouble(store: Store, topic: str, message: str | None) -> None:
@@ -31,13 +34,37 @@ def note_trouble(store: Store, topic: str, message: str | None) -> None:
         elif held and not message:
             with store.write() as connection:
                 connection.execute(troubles.delete().where(same))
+    except LeafwatchError:
+        _unsaved.setdefault(store, {})[topic] = message
+    else:
+        _unsaved.get(store, {}).pop(topic, None)
+
+
+@contextmanager
+def noting_stoppage(store: Store, job: str) -> Iterator[None]:
+    """For a job that fails only if the store does. Its next success takes the note away."""
+    try:
+        yield
     except LeafwatchError as error:
-        logger.error("%s", message or error)
+        note_trouble(store, f"stopped {job}", stoppage(error))
+        raise
+    note_trouble(store, f"stopped {job}", None)
+
+
+def probe_writing(store: Store) -> None:
+    """Raises LeafwatchError if the store takes nothing more. Leaves no trace."""
+    with store.write() as connection:
+        upsert(connection, troubles, topic="probe", message="", time=0)
+        connection.execute(troubles.delete().where(troubles.c.topic == "probe"))
+
+
+def stoppage(error: LeafwatchError) -> str:
+    return f"Recording has stopped, and alerts may be out of date. {error}"
 
 
 def noted_troubles(store: Store, now: datetime) -> list[str]:
     """Those of the last week."""
-    recent = sa.func.abs(troubles.c.time - to_seconds(now)) < SHOWN_FOR
+    recent = troubles.select().where(sa.func.abs(troubles.c.time - to_seconds(now)) < SHOWN_FOR)
     with store.read() as connection:
-        messages = connection.scalars(sa.select(troubles.c.message).where(recent).order_by(troubles.c.topic))
-        return list(dict.fromkeys(messages))
+        saved = {row.topic: row.message for row in connection.execute(recent.order_by(troubles.c.topic))}
+    return list(filter(None, (saved | _unsaved.get(store, {})).values()))

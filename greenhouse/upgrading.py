@@ -1,26 +1,45 @@
-"""Carries what was taught here over to a release that ships another backbone."""
+"""Carries what was taught here through a new backbone, damage to the store, or an interruption."""
 
+import sqlalchemy as sa
+
+from greenhouse.chores import crops_waiting, finish, promise
 from greenhouse.store import Store
 from greenhouse.store.schema import heads
-from inference.backbone import shipped_model
-from inference.heads import shipped_crops
 
 
 def renew_heads(store: Store) -> None:
     """Trains users' crops again from their kept photos, and learns again from the decisions."""
-    outdated = heads.c.active & (heads.c.model != shipped_model())
     with store.read() as connection:
-        stale = connection.execute(
-            heads.select().with_only_columns(heads.c.crop, heads.c.origin).where(outdated)
-        ).all()
-    for crop, origin in stale:
-        # Slow to import, and needed only once after an upgrade.
-        from greenhouse.crops import retrain_crop
+        in_use = connection.execute(sa.select(*heads.c["id", "crop", "origin"]).where(heads.c.active)).all()
+    # What follows is slow to import, and seldom needed.
+    for head_id, crop, origin in in_use:
+        _renew(store, head_id, crop, origin)
+    for crop in crops_waiting(store, "learn"):
         from greenhouse.learning import learn
 
-        if crop not in shipped_crops():
-            retrain_crop(store, crop)
+        learn(store, crop)
+        finish(store, crop, "learn")
+    for crop in crops_waiting(store, "rejudge"):
+        from greenhouse.rejudging import rejudge
+
+        rejudge(store, crop)
+
+
+def _renew(store: Store, head_id: int, crop: str, origin: str) -> None:
+    from greenhouse.models import intact_head, stored_heads, use_head
+    from inference.heads import shipped_crops
+
+    usable = stored_heads(store, crop)
+    trained = next((head for head in usable if head.origin == "trained"), None)
+    has_base = crop in shipped_crops() or (trained and intact_head(store, trained.id))
+    if has_base and any(head.id == head_id for head in usable) and intact_head(store, head_id):
+        return
+    with store.write() as connection:
         if origin == "learned":
-            learn(store, crop)
-        with store.write() as connection:
-            connection.execute(heads.update().where(outdated, heads.c.crop == crop).values(active=False))
+            promise(connection, crop, "learn")
+        if has_base:
+            use_head(connection, crop, trained.id if trained else None)
+    if not has_base:
+        from greenhouse.crops import retrain_crop
+
+        retrain_crop(store, crop)

@@ -74,17 +74,18 @@ def camera(
     from greenhouse.camera.lenses import VideoEndedError, open_lens
     from greenhouse.camera.spool import Spool
     from greenhouse.camera.station import Station
+    from greenhouse.connection import saved_key
 
     settings = load_settings(home_folder())
     connected = Firebase(url=url) if url else _connected(settings)
-    credentials, bucket = credentials or connected.credentials, bucket or connected.bucket
+    key, bucket = credentials or saved_key(connected), bucket or connected.bucket
     if keep and keep.resolve().is_relative_to(Path(source).expanduser().resolve()):
         raise click.UsageError(
             "--keep must lie outside the watched folder, or its photos would be taken again."
         )
     zone = ZoneInfo(timezone) if timezone else settings.rig_zone
     head, policy = chosen_model((crop or settings.crop).strip().lower())
-    with firebase_app(connected.url, load_key(credentials) if credentials else None) as app:
+    with firebase_app(connected.url, load_key(key) if key else None) as app:
         station = Station(
             lens=open_lens(source),
             head=head,

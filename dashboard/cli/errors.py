@@ -1,7 +1,8 @@
 """What commands share in reporting trouble: one sentence on standard error, and no traceback."""
 
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import click
 
@@ -14,12 +15,19 @@ def plain_errors() -> Iterator[None]:
     """Ends the command with exit status 1 on an error that the user can put right. Also a decorator."""
     try:
         yield
+        # Or a full disk would show only as Python exits.
+        sys.stdout.flush()
     except (LeafwatchError, SourceError) as error:
         raise click.ClickException(printable(str(error))) from None
     except BrokenPipeError:
         # Click ends quietly when the reader of the output has gone.
         raise
     except OSError as error:
+        try:
+            sys.stdout.flush()
+        except OSError:
+            with suppress(OSError):
+                sys.stdout.close()
         raise click.ClickException(
             f"{error.filename or 'A file'} cannot be used ({error.strerror}); "
             "check its permissions and the disk's free space."

@@ -81,6 +81,6 @@ def _backbone(case: Case) -> str:
 @lru_cache(maxsize=2 * PRECEDENTS_SEARCHED)
 def _embedding(store: Store, picture_id: int, backbone: str) -> Floats | None:
     """None if another backbone made it, since theirs cannot be compared."""
-    stored = load_observation(store, picture_id)
+    stored = load_observation(store, picture_id, look_again=False)
     observation = Observation.from_bytes(stored) if stored else None
     return observation.embedding.astype(np.float32) if observation and observation.model == backbone else None

@@ -42,7 +42,7 @@ CAUSES: dict[Claim, Cause] = {
 
 # What `claim_of` needs to know of a picture.
 FACTS = sa.select(
-    *pictures.c["id", "kind", "device", "key", "time", "photo", "drawn"],
+    *pictures.c["id", "kind", "device", "key", "time", "photo", "drawn", "thinned"],
     *diagnoses.c["outcome", "crop", "label", "measurable"],
     *case_pictures.c["case_id", "claim"],
 ).select_from(pictures.join(diagnoses).outerjoin(case_pictures))
@@ -55,6 +55,8 @@ def is_urgent(crop: str, label: str | None) -> bool:
 
 def claim_of(connection: sa.Connection, picture: Any, case_id: int) -> Claim:
     """`picture` is a row of FACTS."""
+    if picture.thinned and picture.photo is None:
+        return Claim.NONE
     urgent = is_urgent(picture.crop, picture.label) and not picture.drawn
     if picture.outcome == "review":
         return Claim.UNSURE_OF_URGENT if urgent else Claim.UNSURE

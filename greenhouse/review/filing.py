@@ -5,10 +5,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from greenhouse.photos import read_photo
 from greenhouse.review.claims import FACTS, Claim, claim_of, refresh_case
 from greenhouse.review.sameness import miniature, same_view
 from greenhouse.store.review_schema import case_pictures, cases
-from greenhouse.store.schema import photos, pictures
+from greenhouse.store.schema import pictures
 from greenhouse.store.statements import upsert
 
 # A plant returns to its poses and the day to its lights, so more than the last case is tried.
@@ -76,10 +77,12 @@ def _continued_case(connection: sa.Connection, frame: Any) -> int | None:
 
     @cache
     def small(picture_id: int) -> Any:
-        photo = sa.select(photos.c.jpeg).join(pictures, pictures.c.photo == photos.c.hash)
-        return miniature(connection.execute(photo.where(pictures.c.id == picture_id)).scalar_one())
+        """None if its photo is damaged or has been thinned."""
+        digest = connection.scalar(sa.select(pictures.c.photo).where(pictures.c.id == picture_id))
+        jpeg = read_photo(connection, digest)
+        return miniature(jpeg) if jpeg else None
 
-    candidates = connection.execute(nearby).all()
-    return next(
-        (case.id for case in candidates if same_view(small(case.reference_id), small(frame.id))), None
-    )
+    for case in connection.execute(nearby).all():
+        if small(case.reference_id) is not None and same_view(small(case.reference_id), small(frame.id)):
+            return int(case.id)
+    return None

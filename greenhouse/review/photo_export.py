@@ -1,5 +1,6 @@
 """Writes decided photos as one folder for each class, which `leafwatch train` reads, with a CSV."""
 
+import shutil
 from datetime import tzinfo
 from pathlib import Path
 
@@ -19,6 +20,19 @@ def export_decided(store: Store, crop: str, folder: Path, zone: tzinfo) -> int:
     """One photo a case, since a case's frames are near copies that would flatter a test. Gives the count."""
     if folder.exists() and any(folder.iterdir()):
         raise LeafwatchError(f"{folder} is not empty; name a new folder, so that no old label stays behind.")
+    try:
+        return _write(store, crop, folder, zone)
+    except OSError:
+        # Half an export would pass for a whole one, and stand in the way of the next attempt.
+        for written in folder.glob("*"):
+            if written.is_dir():
+                shutil.rmtree(written)
+            else:
+                written.unlink()
+        raise
+
+
+def _write(store: Store, crop: str, folder: Path, zone: tzinfo) -> int:
     rows = []
     for case in learnable_cases(store, crop):
         picture = get_picture(store, case.picture_ids[0])

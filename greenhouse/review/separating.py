@@ -13,6 +13,8 @@ def ask_second_opinion(store: Store, picture_id: int) -> int:
     """Returns the case, which waits. Asking twice is asking once."""
     with store.write() as connection:
         picture = facts_of(connection, picture_id)
+        if picture and picture.thinned and picture.photo is None:
+            raise LeafwatchError("That photo was thinned to save space; ask about a later one.")
         if picture is None or picture.photo is None:
             raise LeafwatchError("That photo has not been diagnosed yet; ask again once it shows.")
         case_id: int = picture.case_id or open_case(connection, picture)

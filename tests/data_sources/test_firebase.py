@@ -30,7 +30,7 @@ def tree(request, app, database):
 def follow(tree, cursor=None):
     keys, more = [], True
     while more:
-        records, cursor, more, _ = paging.next_page(tree, "log", cursor, NOW)
+        records, cursor, more, *_ = paging.next_page(tree, "log", cursor, NOW)
         keys += records
     return keys, cursor
 

@@ -86,7 +86,8 @@ def test_a_years_backlog_waits_behind_todays_reading_and_is_read_once(live, rig,
     live.restart()
     live.recorder.sync()
     assert len(frame_figures(live.store)) == 17_520
-    assert sum("brown" in path for _, path, _ in database.requests) == 18
+    # Each page once, and one look at the newest.
+    assert sum("brown" in path for _, path, _ in database.requests) == 18 + 1
 
     rig.photograph(START + timedelta(minutes=1))
     for _ in range(60):

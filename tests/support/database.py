@@ -8,6 +8,7 @@ import random
 import re
 import threading
 import time
+from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -44,15 +45,21 @@ def stored(value, depth=0):
 
 
 class FakeDatabase:
-    """Set `fault` to an HTTP status, "hang", "drop", "html" or "region" to fail every request that way."""
+    """Set `fault` to an HTTP status, "hang", "drop", "html" or "region" to fail every request that way.
+
+    `faulty_path` keeps the fault to one path. With a `clock`, replies tell the time as Firebase's do.
+    """
 
     def __init__(self):
         self.root = {}
         self.fault = None
+        self.faulty_path = ""
+        self.clock = None
         self.no_match = None
         self.max_response_bytes = 1_000_000
         self.requests = []
         self.bytes_sent = 0
+        self.connections = 0
         self.closing = threading.Event()
         self._random = random.Random(0)
         self._lock = threading.RLock()
@@ -100,7 +107,7 @@ class FakeDatabase:
         return key
 
     def reset_counts(self):
-        self.requests, self.bytes_sent = [], 0
+        self.requests, self.bytes_sent, self.connections = [], 0, 0
 
     def answer(self, method, path, query, body):
         with self._lock:
@@ -159,24 +166,29 @@ class FakeDatabase:
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
 
+    def setup(self):
+        super().setup()
+        self.server.database.connections += 1
+
     def handle_request(self):
         database = self.server.database
         url = urlsplit(self.path)
         query = dict(parse_qsl(url.query))
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         database.requests.append((self.command, unquote(url.path), query))
-        if database.fault in ("hang", "drop"):
-            if database.fault == "hang":
+        fault = database.fault if url.path.startswith(f"/{database.faulty_path}") else None
+        if fault in ("hang", "drop"):
+            if fault == "hang":
                 database.closing.wait(60)
             self.close_connection = True
-        elif database.fault == "html":
+        elif fault == "html":
             self.reply(200, "<html>Sign in to this network</html>")
-        elif database.fault == "region":
+        elif fault == "region":
             self.reply(
                 404, json.dumps({"error": "Database lives in a different region.", "correctUrl": ELSEWHERE})
             )
-        elif database.fault:
-            self.refuse(database.fault, "Permission denied" if database.fault == 401 else "Injected fault")
+        elif fault:
+            self.refuse(fault, "Permission denied" if fault == 401 else "Injected fault")
         elif query.get("ns") != NAMESPACE or not url.path.endswith(".json"):
             self.refuse(
                 404, "Firebase error. Please ensure that you spelled the name of your Firebase correctly"
@@ -199,6 +211,9 @@ class Handler(BaseHTTPRequestHandler):
 
     def reply(self, status, text):
         body = text.encode()
-        head = f"HTTP/1.1 {status} -\r\nContent-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
+        head = f"HTTP/1.1 {status} -\r\nContent-Type: application/json\r\nContent-Length: {len(body)}\r\n"
+        if clock := self.server.database.clock:
+            head += f"Date: {formatdate(clock().timestamp(), usegmt=True)}\r\n"
+        head += "\r\n"
         self.server.database.bytes_sent += len(head) + len(body)
         self.wfile.write(head.encode() + body)
