@@ -93,12 +93,16 @@ class Recorder:
     def sync(self, on_step: Callable[[Tally], None] | None = None) -> Tally:
         """One cycle, to the end of the backlog. Returns what it added."""
         self.tally = Tally()
-        self._last_done.clear()
-        retry_recent(self._store)
+        self.hurry()
         while self.step():
             if on_step:
                 on_step(self.tally)
         return self.tally
+
+    def hurry(self) -> None:
+        """Makes everything due at once."""
+        self._last_done.clear()
+        retry_recent(self._store)
 
     def run(self, stop: threading.Event) -> None:
         """Records until told to stop."""
