@@ -12,6 +12,9 @@ from typing import Any
 import click
 import streamlit as st
 from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse
+from starlette.routing import Route
 from streamlit.web.bootstrap import load_config_options
 
 from dashboard.addresses import announce, own_url
@@ -41,10 +44,17 @@ async def _lifespan(door: Door, demo_photos: Sequence[Path], _app: st.App) -> As
         close_installations()
 
 
+def _health(_request: Request) -> JSONResponse:
+    """Open to anyone, so it says one word."""
+    state = installation().recorder_state()
+    return JSONResponse({"recorder": state}, 200 if state.ok else 503, {"Cache-Control": "no-store"})
+
+
 def app_options(demo_photos: Sequence[Path] = ()) -> dict[str, Any]:
     door = Door()
     return {
         "lifespan": partial(_lifespan, door, demo_photos),
+        "routes": [Route("/healthz", _health)],
         "middleware": [Middleware(Gate, door)],
         "on_script_error": show_failure,
     }

@@ -20,6 +20,7 @@ from greenhouse.recording import record_until
 from greenhouse.settings import Settings, load_settings
 from greenhouse.store import Store, open_store
 from greenhouse.times import utc_now
+from greenhouse.vitals import State, recorder_state
 
 # How long to wait, when closing, for a request to Firebase. A step that is cut short is safe to repeat.
 CLOSING_SECONDS = 5
@@ -92,6 +93,9 @@ class Installation:
             settings=settings.model_copy(update={"crop": demo.crop, "devices": {}}) if demo else settings,
             now=utc_now(),
         )
+
+    def recorder_state(self) -> State:
+        return recorder_state(self.store, self.home, self._secrets)
 
     def has_only_the_demo(self) -> bool:
         """False too where the settings cannot be read, since they may name a rig."""

@@ -11,6 +11,7 @@ from dashboard.widgets.settings.greenhouse import general_section
 from dashboard.widgets.settings.notifications import notifications_section
 from dashboard.widgets.settings.people import account_section, people_section
 from dashboard.widgets.settings.saving import confirm_saved
+from dashboard.widgets.settings.storage import storage_section
 from dashboard.widgets.settings.targets import targets_form
 from dashboard.widgets.settings.water import water_form
 from greenhouse.settings import load_settings
@@ -28,6 +29,7 @@ if allowed("configure"):
         "Targets": lambda: targets_form(view, settings),
         "Water": lambda: water_form(settings),
         "Notifications": lambda: notifications_section(view, settings),
+        "Storage": lambda: storage_section(view, settings),
         "People": people_section,
     }
 if current_person().has_account:

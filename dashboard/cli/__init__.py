@@ -22,6 +22,10 @@ COMMANDS = {
     "report": "report:report",
     "camera": "camera:camera",
     "user": "user:user",
+    "settings": "settings:settings",
+    "backup": "backup:backup",
+    "restore": "backup:restore",
+    "doctor": "doctor:doctor",
 }
 
 

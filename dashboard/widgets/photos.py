@@ -29,6 +29,8 @@ def show_photo(store: Store, picture: Picture, look: Look = "Outlined", size: in
     model = picture.diagnosis.model if picture.diagnosis else None
     if picture.photo and (jpeg := _drawn(store, picture, picture.photo, model, look, size)):
         st.image(jpeg, width="stretch", alt=LOOKS[look])
+    elif picture.thinned:
+        st.caption("This photo was thinned to save space. Its figures are kept.")
     elif picture.photo:
         st.warning(
             "This photo is damaged in the store; its diagnosis stands.", icon=":material/broken_image:"
@@ -37,6 +39,9 @@ def show_photo(store: Store, picture: Picture, look: Look = "Outlined", size: in
 
 def photo_viewer(store: Store, picture: Picture) -> None:
     """The photo, with a choice of how to see it."""
+    if picture.thinned:
+        show_photo(store, picture)
+        return
     looks = [look for look in LOOKS if picture.measurable or look != "Outlined"]
     place = st.container()
     look = st.segmented_control(
