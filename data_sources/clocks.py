@@ -1,7 +1,7 @@
 """Turns a rig's timestamps into true times. Its clocks name no zone and may be wrong."""
 
 import re
-from datetime import UTC, datetime, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ MAX_DELAY = 25 * 60
 ZONE_STEP = 15 * 60
 WIDEST_ZONE_DIFFERENCE = 26 * 3600
 
+_FIRST_DAY = date(1970, 1, 1).toordinal()
 _RIG_FORMAT = re.compile(r"(\d{4}-\d\d-\d\d)_(\d\d)-(\d\d)")
 _EPOCH = re.compile(r"\d{1,14}(\.\d+)?", re.ASCII)
 
@@ -41,6 +42,12 @@ def parse_stamp(text: str) -> datetime | None:
         return None
 
 
+def wall_seconds(written: datetime) -> int:
+    """Since 1970 on the writer's own clock, whatever zone it claims."""
+    days = written.toordinal() - _FIRST_DAY
+    return 86400 * days + 3600 * written.hour + 60 * written.minute + written.second
+
+
 def resolve(stamp: Stamp, zone: tzinfo, now: int) -> Moment | None:
     """The true time of a record, or None if nothing dates it."""
     arrived = stamp.arrived if stamp.arrived and EARLIEST <= stamp.arrived <= now + MAX_AHEAD else None
@@ -66,10 +73,14 @@ def resolve(stamp: Stamp, zone: tzinfo, now: int) -> Moment | None:
 def _in_zone(written: datetime, zone: tzinfo, witness: int | None) -> Moment:
     if written.tzinfo:
         return Moment(int(written.timestamp()))
-    first = int(written.replace(tzinfo=zone).timestamp())
+    first = true_time(written, zone)
     # Clocks go back by half an hour at least, so a record that came sooner is from the first pass.
     if witness and witness - first >= MAX_DELAY:
-        second = int(written.replace(tzinfo=zone, fold=1).timestamp())
+        second = true_time(written.replace(fold=1), zone)
         if first < second <= witness + MAX_AHEAD:
             return Moment(second, second_pass=True)
     return Moment(first)
+
+
+def true_time(local: datetime, zone: tzinfo) -> int:
+    return wall_seconds(local) - int((zone.utcoffset(local) or timedelta()).total_seconds())

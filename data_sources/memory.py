@@ -18,19 +18,20 @@ class MemoryTree:
 
     def first(self, path: str, count: int, start_at: str | None = None) -> dict[str, Any]:
         rows = children(self.get(path))
-        return {key: rows[key] for key in _between(rows, start_at, None)[:count]}
+        return {key: rows[key] for key in keys_between(rows, start_at, None)[:count]}
 
     def last(self, path: str, count: int, end_at: str | None, start_at: str | None = None) -> dict[str, Any]:
         rows = children(self.get(path))
-        return {key: rows[key] for key in _between(rows, start_at, end_at)[-count:]}
+        return {key: rows[key] for key in keys_between(rows, start_at, end_at)[-count:]}
 
     def outline(self, path: str) -> Any:
         node = self.get(path)
         return dict.fromkeys(children(node), True) if isinstance(node, dict | list) else node
 
 
-def _between(rows: dict[str, Any], low: str | None, high: str | None) -> list[str]:
-    ranks = sorted((key_order(key), key) for key in rows)
-    start = 0 if low is None else bisect_left(ranks, (key_order(low), low))
-    end = None if high is None else bisect_right(ranks, (key_order(high), high))
-    return [key for _, key in ranks[start:end]]
+def keys_between(rows: dict[str, Any], low: str | None, high: str | None) -> list[str]:
+    """In the server's order, with both ends."""
+    keys = sorted(rows, key=key_order)
+    start = 0 if low is None else bisect_left(keys, key_order(low), key=key_order)
+    end = None if high is None else bisect_right(keys, key_order(high), key=key_order)
+    return keys[start:end]

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import UTC
 from functools import lru_cache
 from typing import Any
 
-from data_sources.clocks import EARLIEST, WIDEST_ZONE_DIFFERENCE, parse_stamp
+from data_sources.clocks import EARLIEST, WIDEST_ZONE_DIFFERENCE, parse_stamp, wall_seconds
 from data_sources.keys import children, key_order, push_time
 from data_sources.layout import BARE, EACH, CameraList, Feed, Layout, NoticeList, join
 from data_sources.paging import WITNESS_SECONDS
@@ -22,18 +21,21 @@ _OUTCOMES = ("confident", "review", "no_leaf", "unreadable")
 
 def flatten(record: Any) -> dict[str, Any]:
     """Each value under its path, so that an array and a map read alike. Passwords and links are left out."""
-    if not isinstance(record, dict | list):
+    if not isinstance(record, (dict, list)):
         record = {BARE: record}
-    return dict(_leaves(record, "", MAX_DEPTH))
+    return _leaves(record, "", MAX_DEPTH)
 
 
-def _leaves(node: Any, prefix: str, depth: int) -> Iterator[tuple[str, Any]]:
+def _leaves(node: Any, prefix: str, depth: int) -> dict[str, Any]:
+    fields = {}
     for key, value in children(node).items():
-        if type(value) in (dict, list):
+        kind = type(value)
+        if kind is dict or kind is list:
             if depth:
-                yield from _leaves(value, f"{prefix}{key}/", depth - 1)
-        elif not (value is None or _is_secret(key) or (type(value) is str and "://" in value)):
-            yield prefix + key, value
+                fields.update(_leaves(value, f"{prefix}{key}/", depth - 1))
+        elif not (value is None or _is_secret(key) or (kind is str and "://" in value)):
+            fields[prefix + key] = value
+    return fields
 
 
 @lru_cache(maxsize=1024)
@@ -90,13 +92,17 @@ def read_record(feed: Feed, key: str, record: Any, now: int, arrived: int | None
     """A record of a list is dated by its fields, or else by its key, or else by its arrival."""
     fields = flatten(record)
     day, _, own_key = key.rpartition("/")
-    clock = f"{own_key}:00" if len(own_key) <= 2 else own_key
     arrived = push_time(own_key) or arrived
     written = written_time(fields, feed)
-    keyed = (_standard(text, feed) for text in (own_key, unprefixed(own_key), f"{day} {clock}"))
-    text = written if is_plausible(written, now) else next((t for t in keyed if is_plausible(t, now)), None)
+    text = written if is_plausible(written, now) else _time_in_key(feed, day, own_key, now)
     stamp = Stamp(text, None) if text and feed.clock == "trusted" else Stamp(text or written, arrived)
     return Sample(device_of(feed, feed.path, fields), stamp, fields, feed.path, key)
+
+
+def _time_in_key(feed: Feed, day: str, key: str, now: int) -> str | None:
+    clock = f"{key}:00" if len(key) <= 2 else key
+    texts = (_standard(text, feed) for text in (key, unprefixed(key), f"{day} {clock}"))
+    return next((text for text in texts if is_plausible(text, now)), None)
 
 
 def unprefixed(key: str) -> str:
@@ -110,18 +116,18 @@ def written_time(fields: dict[str, Any], feed: Feed) -> str | None:
 
 
 def joined_time(fields: dict[str, Any], names: Sequence[str]) -> str | None:
-    return " ".join(filter(None, (as_text(fields.get(name)) for name in names))) or None
+    return " ".join(filter(None, map(as_text, map(fields.get, names)))) or None
 
 
 def is_plausible(text: str | None, now: int) -> bool:
     """Whether a stamp is a time that has come, in some zone: no uptime, and no clock that was never set."""
     written = parse_stamp(text) if text else None
-    if written is None:
-        return False
-    return EARLIEST <= written.replace(tzinfo=UTC).timestamp() <= now + WIDEST_ZONE_DIFFERENCE
+    return written is not None and EARLIEST <= wall_seconds(written) <= now + WIDEST_ZONE_DIFFERENCE
 
 
 def device_of(feed: Feed, place: str, fields: dict[str, Any]) -> str:
+    if EACH not in feed.device:
+        return feed.device
     own = place.rpartition("/")[2] if feed.for_each else as_text(fields.get(feed.device_field or ""))
     return feed.device.replace(EACH, own or "unnamed")
 

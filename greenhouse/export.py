@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import asdict, fields
 from datetime import datetime, tzinfo
-from functools import lru_cache
+from heapq import merge
+from itertools import chain
 from typing import Any
 
 import sqlalchemy as sa
@@ -12,17 +13,19 @@ from greenhouse.pictures import PictureKind, each_picture
 from greenhouse.review.records import Decision
 from greenhouse.store import Store
 from greenhouse.store.schema import readings, series
+from greenhouse.tabular import READING_COLUMNS
 from greenhouse.times import to_seconds
 from inference.results import Diagnosis
 
 _DIAGNOSIS = [field.name for field in fields(Diagnosis)]
 _DECISION = ["decision", "second_disease", "advice", "decided_by", "decided", "case"]
-READING_COLUMNS = ["time", "device", "sensor", "value"]
 PICTURE_COLUMNS = {
     "frame": ["time", "device", *_DIAGNOSIS, "measurable", "rig_label", "rig_brown_percent", *_DECISION],
     "upload": ["time", *_DIAGNOSIS, "plant", "note", "drawn", *_DECISION],
 }
 _PICTURE_KINDS: dict[str, PictureKind] = {"frames": "frame", "uploads": "upload"}
+# Of all sensors together, in memory at once.
+READINGS_AT_ONCE = 50_000
 TABLES = ("readings", *_PICTURE_KINDS)
 
 
@@ -39,24 +42,33 @@ def reading_rows(
     store: Store, zone: tzinfo, start: datetime | None = None, end: datetime | None = None
 ) -> Iterator[dict[str, Any]]:
     """A fault has the value None, and a relay 0 or 1."""
-    query = (
-        sa.select(readings.c.time, series.c.device, series.c.sensor, series.c.kind, readings.c.value)
-        .join_from(series, readings)
-        .order_by(readings.c.time, series.c.device, series.c.sensor)
-    )
-    if start:
-        query = query.where(readings.c.time >= to_seconds(start))
-    if end:
-        query = query.where(readings.c.time < to_seconds(end))
-
-    @lru_cache(maxsize=1)
-    def local(time: int) -> str:
-        return datetime.fromtimestamp(time, zone).isoformat()
-
+    first, stop = to_seconds(start) if start else 0, to_seconds(end) if end else 2**62
     with store.read() as connection:
-        for time, device, sensor, kind, value in connection.execute(query.execution_options(yield_per=5000)):
+        sensors = sorted(connection.execute(sa.select(*series.c["device", "sensor", "kind", "id"])).all())
+        size = max(100, READINGS_AT_ONCE // (len(sensors) or 1))
+        # Each series is stored in order of time, so merging them spares the database a sort of everything.
+        pages = (
+            _pages(connection, sensor[3], rank, first, stop, size) for rank, sensor in enumerate(sensors)
+        )
+        latest, local = None, ""
+        for time, rank, value in merge(*map(chain.from_iterable, pages)):
+            if time != latest:
+                latest, local = time, datetime.fromtimestamp(time, zone).isoformat()
+            device, sensor, kind, _ = sensors[rank]
             shown = int(value) if kind == "relay" and value is not None else value
-            yield {"time": local(time), "device": device, "sensor": sensor, "value": shown}
+            yield {"time": local, "device": device, "sensor": sensor, "value": shown}
+
+
+def _pages(
+    connection: sa.Connection, series_id: int, rank: int, first: int, stop: int, size: int
+) -> Iterator[list[tuple[int, int, float | None]]]:
+    query = sa.select(readings.c.time, readings.c.value).order_by(readings.c.time).limit(size)
+    query = query.where(
+        readings.c.series_id == series_id, readings.c.time >= sa.bindparam("first"), readings.c.time < stop
+    )
+    while page := [(time, rank, value) for time, value in connection.execute(query, {"first": first}).all()]:
+        yield page
+        first = page[-1][0] + 1
 
 
 def picture_rows(

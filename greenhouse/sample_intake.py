@@ -8,6 +8,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
+from pydantic_core import to_json
 
 from data_sources.clocks import Moment, resolve
 from data_sources.layout import Feed, Layout
@@ -15,20 +16,24 @@ from data_sources.paging import checksum
 from data_sources.records import Sample, Stamp
 from data_sources.values import as_text
 from greenhouse import rollups
-from greenhouse.interpreting import Interpreter
-from greenhouse.sensors import SENSORS, Kind
+from greenhouse.interpreting import Dated, Interpreter
+from greenhouse.sensors import SENSORS
 from greenhouse.settings import Settings
 from greenhouse.store import schema
 from greenhouse.store.statements import insert, insert_new
 
 MAX_SENSORS = 100
+MAX_DEVICES = 500
 MAX_SAMPLE_BYTES = 100_000
 # SQLite takes 32,766 values in one statement.
 BATCH = 10_000
 # Between the parts of a sample's key. No path in a database holds it.
 SEPARATOR = "#"
 
-_to_json = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
+_KNOWN_KEYS = sa.select(schema.samples.c.key).where(
+    schema.samples.c.device == sa.bindparam("device"),
+    schema.samples.c.key.in_(sa.bindparam("keys", expanding=True)),
+)
 
 
 @dataclass(frozen=True)
@@ -72,6 +77,10 @@ class Tally:
     retimed: int = 0
     # Records already stored that a corrected zone has moved.
     moved: int = 0
+    # Readings for a moment at which their sensor already had one.
+    doubled: int = 0
+    # Readings of sensors or devices past the limits. Their samples are kept.
+    past_limits: int = 0
 
 
 def record_key(stamp: Stamp, moment: Moment | None) -> str | None:
@@ -81,15 +90,18 @@ def record_key(stamp: Stamp, moment: Moment | None) -> str | None:
 
 def add_samples(
     connection: sa.Connection, samples: Iterable[Sample], feed: Feed, origin: Origin, now: int, tally: Tally
-) -> None:
-    """A sample is stored the first time that it is seen, and never changed."""
+) -> list[str]:
+    """A sample is stored the first time that it is seen, and never changed. Gives the new ones' keys."""
+    keys: list[str] = []
     by_device = defaultdict(list)
     for sample in samples:
         by_device[sample.device].append(sample)
     for device, own in by_device.items():
         for start in range(0, len(own), BATCH):
-            dated = _keep_new(connection, device, own[start : start + BATCH], feed, origin, now, tally)
+            new, dated = _keep_new(connection, device, own[start : start + BATCH], feed, origin, now, tally)
             add_readings(connection, device, dated, feed, tally)
+            keys += new
+    return keys
 
 
 def _keep_new(
@@ -100,9 +112,9 @@ def _keep_new(
     origin: Origin,
     now: int,
     tally: Tally,
-) -> list[tuple[int, dict[str, Any]]]:
-    """Gives the time and fields of those that were new and have a time."""
-    stored, zone = schema.samples.c, origin.zone_of(device)
+) -> tuple[list[str], list[Dated]]:
+    """Gives the keys of those that were new, and the time and fields of the dated among them."""
+    zone = origin.zone_of(device)
     candidates: dict[str, tuple[Sample, Moment | None, str]] = {}
     for sample in samples:
         fields = _to_json(sample.fields)
@@ -111,8 +123,7 @@ def _keep_new(
         elif sample.fields:
             moment = resolve(sample.stamp, zone, now)
             candidates.setdefault(_key(sample, moment, feed), (sample, moment, fields))
-    known = sa.select(stored.key).where(stored.device == device, stored.key.in_(list(candidates)))
-    for key in connection.scalars(known):
+    for key in connection.scalars(_KNOWN_KEYS, {"device": device, "keys": list(candidates)}).all():
         del candidates[key]
 
     rows = [
@@ -123,7 +134,15 @@ def _keep_new(
     dated = [(moment.time, sample.fields) for sample, moment, _ in candidates.values() if moment]
     tally.set_aside += len(candidates) - len(dated)
     tally.retimed += sum(moment.corrected for _, moment, _ in candidates.values() if moment)
-    return dated
+    return list(candidates), dated
+
+
+def _to_json(fields: dict[str, Any]) -> str:
+    try:
+        return to_json(fields).decode()
+    except ValueError:
+        # Half a surrogate pair can only be written as an escape.
+        return json.dumps(fields, separators=(",", ":"))
 
 
 def _key(sample: Sample, moment: Moment | None, feed: Feed) -> str:
@@ -139,47 +158,52 @@ def _key(sample: Sample, moment: Moment | None, feed: Feed) -> str:
 
 
 def add_readings(
-    connection: sa.Connection, device: str, dated: list[tuple[int, dict[str, Any]]], feed: Feed, tally: Tally
+    connection: sa.Connection, device: str, dated: list[Dated], feed: Feed, tally: Tally
 ) -> None:
     """Of two readings of one sensor at one moment, the first stands."""
-    interpreter = Interpreter(feed)
-    columns: dict[tuple[str, Kind], dict[int, float | None]] = defaultdict(dict)
-    for time, fields in dated:
-        for key, kind, value in interpreter.readings(fields):
-            columns[key, kind].setdefault(time, value)
-    if not columns:
+    interpreter, counter = Interpreter(feed), Interpreter(feed)
+    channels = interpreter.channels(dated)
+    if not channels:
         return
-    _note_device(connection, device, feed.interval_seconds)
+    if not _note_device(connection, device, feed.interval_seconds):
+        tally.set_aside += len(dated)
+        tally.past_limits += sum(interpreter.given.values())
+        return
+    # A record that floods the device with names must leave room for the sensors of those after it.
+    usual = [
+        each for each in dated if len(each[1]) <= MAX_SENSORS or len(counter.readings(each[1])) <= MAX_SENSORS
+    ]
+    welcome = channels if len(usual) == len(dated) else counter.channels(usual)
     known = sa.select(schema.series.c.sensor, schema.series.c.id).where(schema.series.c.device == device)
     series_ids = {row.sensor: row.id for row in connection.execute(known)}
-    held = schema.readings.c
-    for (key, kind), points in columns.items():
+    cut_short: set[int] = set()
+    for (key, kind), points in channels.items():
         name = as_text(key)
         if name not in series_ids:
-            if name is None or (len(series_ids) >= MAX_SENSORS and name not in SENSORS):
-                tally.set_aside += 1
+            if name not in SENSORS and (len(series_ids) >= MAX_SENSORS or (key, kind) not in welcome):
+                cut_short.update(points)
+                tally.past_limits += len(points)
                 continue
             added = schema.series.insert().values(device=device, sensor=name, kind=kind)
             series_ids[name] = connection.execute(added.returning(schema.series.c.id)).scalar_one()
-        series_id, first, last = series_ids[name], min(points), max(points)
-        taken = sa.select(held.time).where(held.series_id == series_id, held.time.between(first, last))
-        for time in connection.scalars(taken):
-            points.pop(time, None)
-        if points:
-            insert_new(connection, schema.readings, [(series_id, *point) for point in points.items()])
-            rollups.refresh(connection, series_id, first, last)
-            tally.readings += len(points)
-            tally.faults += sum(value is None for value in points.values())
+        for time in rollups.add_points(connection, series_ids[name], points):
+            del points[time]
+        tally.readings += len(points)
+        tally.faults += list(points.values()).count(None)
+        tally.doubled += interpreter.given[key, kind] - len(points)
+    tally.set_aside += len(cut_short)
 
 
-def _note_device(connection: sa.Connection, device: str, interval: int) -> None:
-    """Its interval is that of its slowest feed, which must not look stale between reports."""
+def _note_device(connection: sa.Connection, device: str, interval: int) -> bool:
+    """False if there is no room for it. It takes its slowest feed's interval, so as not to look stale."""
     devices = schema.devices
-    new_device = insert(connection, devices).values(key=device, interval_seconds=interval)
-    connection.execute(
-        new_device.on_conflict_do_update(
-            index_elements=["key"],
-            set_={"interval_seconds": interval},
-            where=devices.c.interval_seconds < interval,
-        )
-    )
+    own = devices.c.key == device
+    before = connection.scalar(sa.select(devices.c.interval_seconds).where(own))
+    if before is None:
+        if connection.execute(sa.select(sa.func.count()).select_from(devices)).scalar_one() >= MAX_DEVICES:
+            return False
+        new_device = insert(connection, devices).values(key=device, interval_seconds=interval)
+        connection.execute(new_device.on_conflict_do_nothing())
+    elif before < interval:
+        connection.execute(devices.update().where(own).values(interval_seconds=interval))
+    return True

@@ -9,7 +9,6 @@ import click
 from dashboard.cli.errors import plain_errors, printable
 from greenhouse.export import TABLES, export_table
 from greenhouse.home import home_folder
-from greenhouse.review.photo_export import INDEX_FILE, export_decided
 from greenhouse.settings import load_settings
 from greenhouse.store import open_store
 from greenhouse.tabular import write_csv, write_json_lines, write_spreadsheet
@@ -76,7 +75,7 @@ def export(
     if start and end and start >= end:
         raise click.UsageError("--from must be earlier than --until.")
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", newline="")
+        sys.stdout.reconfigure(encoding="utf-8", newline="", write_through=False)
     with closing(open_store(home)) as store:
         columns, rows = export_table(store, what, zone, start, end)
         if for_excel:
@@ -88,6 +87,8 @@ def export(
 
 
 def _export_decided(folder: Path, crop: str | None) -> None:
+    from greenhouse.review.photo_export import INDEX_FILE, export_decided
+
     home = home_folder()
     settings = load_settings(home)
     with closing(open_store(home)) as store:

@@ -1,3 +1,5 @@
+import gc
+import io
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -8,16 +10,13 @@ from typing import Any
 import click
 
 from dashboard.cli.errors import plain_errors, printable
-from dashboard.cli.progress import counting, progress
 from dashboard.cli.zones import zone_name
-from data_sources.folder import FolderPhotos
 from data_sources.source import SourceError
 from data_sources.tables.choices import Choices, UnsettledError, column_names
 from data_sources.tables.files import TABLE_SUFFIXES
 from greenhouse.files.intake import import_file
 from greenhouse.files.receipts import Receipt, describe
 from greenhouse.home import home_folder
-from greenhouse.importing import import_photos
 from greenhouse.settings import Settings, load_settings, update_settings
 from greenhouse.store import Store, open_store
 from greenhouse.times import to_seconds, utc_now
@@ -31,6 +30,14 @@ def _columns(_context: click.Context, _option: click.Parameter, pairs: tuple[str
         return column_names(list(pairs))
     except SourceError as error:
         raise click.BadParameter(str(error)) from None
+
+
+def _encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name or "utf-8")
+    except (LookupError, ValueError):
+        raise click.BadParameter(f"{name!r} is not an encoding; use one such as cp1252 or utf-16.") from None
+    return name
 
 
 @click.command("import")
@@ -50,7 +57,9 @@ def _columns(_context: click.Context, _option: click.Parameter, pairs: tuple[str
 @click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark, for such as 1.234.")
 @click.option("--temperature-unit", type=click.Choice(["C", "F"], False), help="Where the file names none.")
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read.")
-@click.option("--encoding", metavar="NAME", help="For text that is not UTF-8, such as cp1252.")
+@click.option(
+    "--encoding", metavar="NAME", callback=_encoding, help="For text that is not UTF-8, such as cp1252."
+)
 @click.option(
     "--column",
     "columns",
@@ -73,6 +82,8 @@ def import_files(files: tuple[Path, ...], photos: Path | None, **chosen: Any) ->
     \b
     leafwatch import log.csv --timezone Europe/Berlin --device "North house"
     """
+    # An import makes millions of tuples and no cycles, so looking for cycles as often as usual is wasted.
+    gc.set_threshold(100_000)
     home, now, choices = home_folder(), to_seconds(utc_now()), Choices(**chosen)
     before = load_settings(home)
     adopted = {"timezone": choices.timezone} if choices.timezone and not before.connections else {}
@@ -80,9 +91,7 @@ def import_files(files: tuple[Path, ...], photos: Path | None, **chosen: Any) ->
     with closing(open_store(home)) as store:
         succeeded = [_report(name, work) for name, work in _jobs(files, store, choices, settings, now)]
         if photos:
-            with progress("Diagnosing photos.") as show:
-                tally = import_photos(store, FolderPhotos(photos), settings.crop, now, show)
-            click.echo(printable(f"{photos}: {describe(tally)}"))
+            _add_photos(store, photos, settings, now)
     if any(succeeded) and adopted:
         update_settings(home, **adopted)
         if settings.timezone != before.timezone:
@@ -97,12 +106,23 @@ def import_files(files: tuple[Path, ...], photos: Path | None, **chosen: Any) ->
         raise SystemExit(1)
 
 
+def _add_photos(store: Store, folder: Path, settings: Settings, now: int) -> None:
+    from dashboard.cli.progress import progress
+    from data_sources.folder import FolderPhotos
+    from greenhouse.importing import import_photos
+
+    with progress("Diagnosing photos.") as show:
+        tally = import_photos(store, FolderPhotos(folder), settings.crop, now, show)
+    click.echo(printable(f"{folder}: {describe(tally)}"))
+
+
 def _jobs(
     paths: Sequence[Path], store: Store, choices: Choices, settings: Settings, now: int
 ) -> Iterator[tuple[str, Callable[[], Receipt]]]:
     """One import for each file or folder, and one for all the loose photos."""
 
     def frames(name: str, photos: Sequence[Path]) -> Receipt:
+        from dashboard.cli.progress import counting
         from greenhouse.files.photo_import import import_frames
 
         with counting("Diagnosing photos.") as show:

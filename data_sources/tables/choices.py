@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from data_sources.source import SourceError
+from data_sources.written_times import DateOrder
 
-DateOrder = Literal["dmy", "mdy", "ymd"]
 DecimalMark = Literal["point", "comma"]
 TemperatureUnit = Literal["C", "F"]
 Choice = Literal["timezone", "dates", "decimal", "temperature_unit", "sheet", "encoding", "columns"]

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from datetime import date, datetime, time, timedelta, timezone, tzinfo
-from itertools import pairwise
+from datetime import date, datetime, timedelta, tzinfo
+from itertools import compress, count, pairwise
+from operator import gt, lt, not_
 
-from data_sources.clocks import EARLIEST, MAX_AHEAD
-from data_sources.tables.choices import DateOrder, UnsettledError
+from data_sources.clocks import EARLIEST, MAX_AHEAD, true_time
+from data_sources.tables.cell_times import read_time
+from data_sources.tables.choices import UnsettledError
 from data_sources.tables.remarks import Remarks, quoted
-from data_sources.tables.written_times import ORDERS, Written, read_time
+from data_sources.written_times import ORDERS, DateOrder, Written
 
 ORDER_NAMES: dict[DateOrder, str] = {
     "dmy": "day, month, year",
@@ -37,33 +39,36 @@ def date_rows(
         remarks.note(f"Dates were read as {ORDER_NAMES[order]}.")
     if any(each.offset is None for each in written.values()):
         remarks.note(f"Times were read as {zone}.")
-    passes = {text: _passes(text, each, order, zone) for text, each in written.items() if order in each.days}
-    times: list[int | None] = []
-    doubtful = defaultdict(list)
-    for row, text in enumerate(texts):
-        first, second = passes.get(text, (None, None))
-        if first is None or second is None:
-            why = "with no readable time"
-        elif first > second:
-            why = f"in the hour that {zone} leaves out in spring"
-        elif first < EARLIEST:
-            why = "dated before 2010"
-        elif first > now + MAX_AHEAD:
-            why = "dated in the future"
-        else:
-            times.append(first)
-            if first < second:
-                doubtful[streams[row], written[text].days[order]].append(row)
+    firsts: dict[str, int] = {}
+    seconds: dict[str, int] = {}
+    reasons: dict[str, str] = {}
+    for text, each in written.items():
+        if order not in each.days:
             continue
-        skip(row, why)
-        times.append(None)
-    known = [each for each in times if each]
-    newest_first = sum((later < earlier) - (later > earlier) for earlier, later in pairwise(known)) > 0
+        first, second = _passes(text, each, order, zone)
+        if first > second:
+            reasons[text] = f"in the hour that {zone} leaves out in spring"
+        elif first < EARLIEST:
+            reasons[text] = "dated before 2010"
+        elif first > now + MAX_AHEAD:
+            reasons[text] = "dated in the future"
+        else:
+            firsts[text] = first
+            if first < second:
+                seconds[text] = second
+    times = list(map(firsts.get, texts))
+    for row in compress(count(), map(not_, times)):
+        skip(row, reasons.get(texts[row], "with no readable time"))
+    doubtful = defaultdict(list)
+    for row in compress(count(), map(seconds.__contains__, texts)):
+        doubtful[streams[row], written[texts[row]].days[order]].append(row)
+    known = list(filter(None, times)) if doubtful else []
+    newest_first = sum(map(gt, known, known[1:])) > sum(map(lt, known, known[1:]))
     for rows in doubtful.values():
         rows = rows[::-1] if newest_first else rows
-        repeats = _second_pass([passes[texts[row]][0] for row in rows])
+        repeats = _second_pass([firsts[texts[row]] for row in rows])
         for place in repeats:
-            times[rows[place]] = passes[texts[rows[place]]][1]
+            times[rows[place]] = seconds[texts[rows[place]]]
         if not repeats:
             remarks.note("The hour that repeats in autumn is there only once, and was taken as the first.")
     return times
@@ -116,18 +121,19 @@ def _runs_through_midnight(walls: set[int]) -> bool:
 
 def _passes(text: str, written: Written, order: DateOrder, zone: tzinfo) -> tuple[int, int]:
     """The true time twice, or the two that it can be when the clocks change."""
-    day = written.days[order]
-    if not 1971 < day.year < 3000:
-        # Too far out for the platform's calendar, and sure to be skipped.
-        return (_wall(written, order) or 0,) * 2
-    own = zone if written.offset is None else timezone(timedelta(seconds=written.offset))
-    local = datetime.combine(day, time(), own) + timedelta(seconds=written.seconds or 0)
-    both = [local, local.replace(fold=1)]
-    if written.zone and written.offset is None:
-        both = [each for each in both if (each.tzname() or "").lower() == written.zone]
+    day, seconds = written.days[order], written.seconds or 0
+    if written.offset is not None or not 1971 < day.year < 3000:
+        # Far years are beyond the platform's calendar, and sure to be skipped.
+        return ((_wall(written, order) or 0) - (written.offset or 0),) * 2
+    if seconds == 86400:
+        day, seconds = day + timedelta(days=1), 0
+    parts = day.year, day.month, day.day, seconds // 3600, seconds // 60 % 60, seconds % 60
+    both = [datetime(*parts), datetime(*parts, fold=1)]  # noqa: DTZ001
+    if written.zone:
+        both = [each for each in both if (zone.tzname(each) or "").lower() == written.zone]
         if not both:
             raise UnsettledError(f"The time {quoted(text)} is not in {zone}", "timezone")
-    return int(both[0].timestamp()), int(both[-1].timestamp())
+    return true_time(both[0], zone), true_time(both[-1], zone)
 
 
 def _second_pass(walls: list[int]) -> list[int]:

@@ -9,10 +9,13 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta
+from functools import cache
+from itertools import islice
 from typing import Any
 
 from data_sources.source import SourceError
 from data_sources.tables.choices import UnsettledError
+from data_sources.values import as_number
 
 # Only a workbook has cells that are numbers already. An empty cell is "".
 Cell = str | float
@@ -20,6 +23,9 @@ Row = tuple[int, tuple[Cell, ...]]
 
 SEPARATORS = "\t;,|"
 MAX_COLUMNS = 500
+MAX_LINE = 1_000_000
+# Excel's own limit.
+MAX_SHEET_ROWS = 1_048_576
 MAX_UNPACKED_BYTES = 300_000_000
 WORKBOOK_START = b"PK\x03\x04"
 OLD_WORKBOOK_START = b"\xd0\xcf\x11\xe0"
@@ -29,15 +35,17 @@ _DAMAGED = "The file is not a whole Excel workbook; save it again as .xlsx or as
 
 def text_rows(content: bytes, encoding: str | None, separator: str) -> Iterator[Row]:
     reader = csv.reader(_lines(content, encoding), delimiter=separator, skipinitialspace=True)
+    # Most cells of a long table repeat, and sharing them saves most of the memory.
+    tidy = cache(_tidy)
     line = 1
     try:
         for cells in reader:
-            # Most cells of a long table repeat, and sharing them saves most of the memory.
-            yield line, tuple([sys.intern(cell.strip().strip("\0")) for cell in cells])
+            yield line, tuple(map(tidy, cells))
             line = reader.line_num + 1
     except csv.Error:
         raise SourceError(
-            f"Line {line} has a quote that is never closed, or is not CSV; repair it."
+            f"Line {line} has a quote that is never closed, or a cell of over {csv.field_size_limit():,} "
+            "characters; repair it."
         ) from None
 
 
@@ -75,14 +83,20 @@ def sheet_rows(content: bytes) -> dict[str, Iterator[Row]]:
     return {sheet.title: _sheet(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"}
 
 
+def _tidy(cell: str) -> str:
+    return cell.strip().strip("\0")
+
+
 def _lines(content: bytes, encoding: str | None) -> Iterator[str]:
     try:
-        yield from io.TextIOWrapper(io.BytesIO(content), encoding or "utf-8-sig", newline="")
+        text = io.TextIOWrapper(io.BytesIO(content), encoding or "utf-8-sig", newline="")
+        while line := text.readline(MAX_LINE + 1):
+            if len(line) > MAX_LINE:
+                raise SourceError(f"The file has a line of over {MAX_LINE:,} characters; save it as CSV.")
+            yield line
     except UnicodeError:
         cause = f"The file is not text in {encoding or 'UTF-8'}"
         raise UnsettledError(cause, "encoding", "cp1252", "utf-16") from None
-    except LookupError:
-        raise UnsettledError(f"There is no encoding {encoding}", "encoding", "cp1252", "utf-16") from None
 
 
 def _json_cell(value: Any) -> Cell:
@@ -94,11 +108,14 @@ def _json_cell(value: Any) -> Cell:
 def _sheet(sheet: Any) -> Iterator[Row]:
     # Some programs state a size that is too small.
     sheet.reset_dimensions()
+    line = 0
     try:
-        for line, cells in enumerate(sheet.iter_rows(), 1):
+        for line, cells in enumerate(islice(sheet.iter_rows(), MAX_SHEET_ROWS + 1), 1):
             yield line, tuple(map(_sheet_cell, cells[: MAX_COLUMNS + 1]))
     except Exception:
         raise SourceError(_DAMAGED) from None
+    if line > MAX_SHEET_ROWS:
+        raise SourceError(f"The sheet has over {MAX_SHEET_ROWS:,} rows; save it as CSV.")
 
 
 def _sheet_cell(cell: Any) -> Cell:
@@ -110,7 +127,8 @@ def _sheet_cell(cell: Any) -> Cell:
         case int() | float() if cell.number_format.endswith("%") and not cell.number_format.endswith("\\%"):
             return f"{100 * value:.9e}%"
         case int() | float():
-            return float(value)
+            number = as_number(value)
+            return "#NUM!" if number is None else number
         case datetime():
             # Stored as a fraction of a day, a whole minute can come back a moment early.
             return str((value + timedelta(seconds=0.5)).replace(microsecond=0)).removesuffix(" 00:00:00")

@@ -5,6 +5,8 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 from unicodedata import normalize
 
+from data_sources.values import MAX_TEXT
+
 Role = Literal["time", "device", "sensor", "value", "unit", "counter", "skip"]
 
 _ROLES: dict[Role, str] = {
@@ -34,7 +36,7 @@ class Heading(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def read_heading(text: str) -> Heading:
-    plain = " ".join(normalize("NFKC", text.replace("º", "°")).split())
+    plain = " ".join(normalize("NFKC", text[:MAX_TEXT].replace("º", "°")).split())
     # Such as a logger's "(S/N: 1039)".
     plain = re.sub(r"(?<=\S) ?\([^()]*: [^()]*\)$", "", plain)
     found = _UNIT.fullmatch(plain)

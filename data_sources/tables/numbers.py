@@ -7,7 +7,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from data_sources.tables.choices import DecimalMark
-from data_sources.values import as_number
+from data_sources.values import MAX_TEXT, as_number
 
 _WRITTEN = re.compile(
     r"(?P<number>[-+]?[.,]?\d[\d.,' ]*?(?:e[-+]?\d+)?) ?(?P<unit>[^\W\d]\S*|[%°º].*)?", re.I
@@ -31,6 +31,8 @@ class Number(NamedTuple):
 def read_number(cell: str | float) -> Number | None:
     if not isinstance(cell, str):
         return Number({"point": cell, "comma": cell}, "")
+    if len(cell) > MAX_TEXT:
+        return None
     written = _WRITTEN.fullmatch(normalize("NFKC", cell.replace("º", "°")).replace("\N{MINUS SIGN}", "-"))
     if written is None:
         return None

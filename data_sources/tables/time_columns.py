@@ -5,12 +5,13 @@ from collections.abc import Callable, Hashable, Sequence
 from datetime import timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
 
+from data_sources.tables.cell_times import is_serial, read_time
 from data_sources.tables.choices import Choices, UnsettledError
 from data_sources.tables.dating import date_rows
 from data_sources.tables.grids import Cell
 from data_sources.tables.remarks import Remarks, quoted
-from data_sources.tables.table import Table, as_written, is_dated
-from data_sources.tables.written_times import is_clock, is_serial, offset_named_in, read_time
+from data_sources.tables.table import Table, as_written, each_once, is_dated
+from data_sources.written_times import is_clock, offset_named_in
 
 SAMPLE_ROWS = 200
 _ZONE_LINE = re.compile(r"time ?zone\W*(.+)", re.IGNORECASE)
@@ -61,14 +62,10 @@ def row_times(
 ) -> list[int | None]:
     """None for a row that is skipped. `usual_zone` holds where neither the person nor the file names one."""
     places = time_columns(table)
-    dates, *rest = ([as_written(cell) for cell in table.columns[place]] for place in places)
+    dates, *rest = (each_once(as_written, table.columns[place]) for place in places)
     if rest:
-        days = {date: _bare_date(date) for date in set(dates)}
-        dates = [
-            " ".join([days[date], *clock]) if all(clock) else ""
-            for date, *clock in zip(dates, *rest, strict=True)
-        ]
-    numbers = [date for date in set(dates) if date.isdecimal()]
+        dates = each_once(_joined, zip(each_once(_bare_date, dates), *rest, strict=True))
+    numbers = set(filter(str.isdecimal, dates))
     if any(map(is_serial, numbers)) and not all(map(is_serial, numbers)):
         name = table.headings[places[0]].text
         raise UnsettledError(
@@ -81,6 +78,10 @@ def row_times(
         remarks.skip("row", why, written, table.lines[row])
 
     return date_rows(dates, streams, zone=zone, order=choices.dates, now=now, remarks=remarks, skip=skip)
+
+
+def _joined(parts: Sequence[str]) -> str:
+    return " ".join(parts) if all(parts[1:]) else ""
 
 
 def _bare_date(text: str) -> str:

@@ -21,6 +21,8 @@ FAULT_CODES = (-9999, -1000, -999, -127, -100, -99, -2, -1, 0, 999, 9999, 65535,
 # A code this far from every real temperature is not one of them.
 ISOLATED_DEGREES = 8
 HOTTEST_USUAL = 52
+# Of one place, the commonest. Any others are taken by their names when they are read.
+MOST_FIELDS = 300
 
 
 @dataclass
@@ -70,7 +72,12 @@ def with_meanings(places: Sequence[Place]) -> tuple[list[Feed], list[str]]:
     claims = [claim for place in places for claim in _claims(place)]
     for claim in claims:
         notes += _weigh(claim)
-    claims = [claim for claim in claims if not any(_outranks(other, claim) for other in claims)]
+    alike = defaultdict(list)
+    for claim in claims:
+        alike[claim.identity].append(claim)
+    claims = [
+        claim for claim in claims if not any(_outranks(other, claim) for other in alike[claim.identity])
+    ]
     rivals = defaultdict(list)
     for claim in claims:
         rivals[claim.key or claim.own].append(claim)
@@ -92,7 +99,8 @@ def _columns(place: Place) -> dict[str, list[Any]]:
     for record in place.records.values():
         for field, value in named_values(record, place.feed).items():
             columns[field].append(value)
-    return columns
+    usual = set(sorted(columns, key=lambda field: -len(columns[field]))[:MOST_FIELDS])
+    return {field: values for field, values in columns.items() if field in usual}
 
 
 def _with_needed_parts(feed: Feed) -> Feed:
@@ -176,7 +184,7 @@ def _outranks(one: _Claim, other: _Claim) -> bool:
 
     # A list that was given up long ago cannot stand in for a node that is still written.
     given_up = one.place.latest and other.place.latest and other.place.latest - one.place.latest > DAY
-    return one.identity == other.identity and rank(one) > rank(other) and not given_up
+    return rank(one) > rank(other) and not given_up
 
 
 def _settle(group: list[_Claim]) -> Iterator[str]:

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
+from operator import not_
 from statistics import median
 from typing import NamedTuple
 
@@ -26,7 +28,7 @@ class Column(NamedTuple):
 
     heading: Heading
     place: int
-    rows: list[int]
+    rows: Sequence[int]
     cells: Sequence[Cell]
     lines: Sequence[int]
 
@@ -44,9 +46,10 @@ class Customs:
 
 def read_column(
     column: Column, customs: Customs, remarks: Remarks
-) -> tuple[Sensor, list[tuple[int, float | None]]]:
-    """The sensor, and each usable row with its value. None is a probe's failure."""
-    cells = Counter(column.cells[row] for row in column.rows)
+) -> tuple[Sensor, list[int], list[float | None]]:
+    """The sensor, the usable rows and their values. None is a probe's failure."""
+    own = list(map(column.cells.__getitem__, column.rows))
+    cells = Counter(own)
     failures = {cell for cell in cells if cell == "" or is_failure(cell)}
     given = [cell for cell in cells if cell not in failures]
     if _is_relay(column.heading, given, customs):
@@ -56,16 +59,12 @@ def read_column(
         numbers = {cell: number for cell in given if (number := read_number(cell))}
         if given and 2 * sum(cells[cell] for cell in numbers) < sum(cells[cell] for cell in given):
             remarks.skip("column", "of text", column.heading.text)
-            return sensor_for(column.heading.name), []
+            return sensor_for(column.heading.name), [], []
         sensor, values = _measured(column, numbers, cells, customs, remarks)
-    read: list[tuple[int, float | None]] = []
-    for row in column.rows:
-        cell = column.cells[row]
-        if cell in values or cell in failures:
-            read.append((row, values.get(cell)))
-        else:
-            remarks.skip("cell", "that cannot be read", as_written(cell), column.lines[row])
-    return sensor, read
+    usable = list(map((failures | values.keys()).__contains__, own))
+    for row in compress(column.rows, map(not_, usable)):
+        remarks.skip("cell", "that cannot be read", as_written(column.cells[row]), column.lines[row])
+    return sensor, list(compress(column.rows, usable)), list(map(values.get, compress(own, usable)))
 
 
 def _is_relay(heading: Heading, given: list[Cell], customs: Customs) -> bool:
@@ -98,7 +97,9 @@ def _measured(
         usual_unit = units.most_common(1)[0][0]
     sensor = sensor_for(heading.name) if customs.own_export else sensor_in(heading, usual_unit)
     if not usual_unit and values:
-        every = [values[cell] for cell in cells.elements() if cell in values]
+        every = Counter[float]()
+        for cell, value in values.items():
+            every[value] += cells[cell]
         usual_unit = _unstated_unit(sensor, heading, every, customs)
     stored = {}
     for cell, value in values.items():
@@ -131,13 +132,13 @@ def _values(column: Column, numbers: dict[Cell, Number], customs: Customs) -> di
     return values
 
 
-def _unstated_unit(sensor: Sensor, heading: Heading, values: list[float], customs: Customs) -> str:
+def _unstated_unit(sensor: Sensor, heading: Heading, values: Counter[float], customs: Customs) -> str:
     name = quoted(heading.text)
     if sensor.unit == "°C":
         if customs.choices.temperature_unit:
             return f"°{customs.choices.temperature_unit}"
         # 85 is a probe's error code, and says nothing of the scale.
-        usual = median([value for value in values if value != 85] or [0])
+        usual = median([value for value in values.elements() if value != 85] or [0])
         if (customs.prefers_fahrenheit and not customs.own_export) or HOTTEST_USUAL < usual < 150:
             raise UnsettledError(
                 f"{name} is usually {usual:g}, and names no unit", "temperature_unit", "C", "F"

@@ -1,17 +1,19 @@
 """Moves what imported tables hold into the readings, and out again. What is there first is never replaced."""
 
+from collections.abc import Sequence
+from itertools import repeat
 from typing import Any
 
 import sqlalchemy as sa
 
 from greenhouse import rollups
+from greenhouse.rollups import Points
 from greenhouse.store import schema
 from greenhouse.store.import_schema import imported_readings, imported_series
 from greenhouse.store.schema import devices, readings, samples, series
-from greenhouse.store.statements import insert
+from greenhouse.store.statements import insert, insert_new
 
 _held = imported_readings.c
-_GOOD_VALUE = sa.case((_held.fault, sa.null()), else_=_held.value)
 
 
 def restore_imported(connection: sa.Connection, device: str) -> None:
@@ -26,26 +28,41 @@ def held_series(connection: sa.Connection, *which: Any) -> list[Any]:
     return list(connection.execute(imported_series.select().where(*which).order_by(imported_series.c.id)))
 
 
+def hold(connection: sa.Connection, held: Any, points: Points, written: Sequence[float | None]) -> Points:
+    """Keeps what was written at each of these moments, and fills those at which the sensor has no reading.
+
+    Gives the readings that the others have.
+    """
+    taken = rollups.add_points(connection, _series_for(connection, held), points)
+    own_times = sa.select(samples.c.time).where(samples.c.device == held.device)
+    sampled = set(connection.scalars(own_times.where(samples.c.time.between(min(points), max(points)))))
+    # SQLite's driver takes several times as long over True as over 1.
+    faults = [1 if value is None else 0 for value in points.values()]
+    in_use = [0 if time in taken else 1 for time in points]
+    beside_sample = [1 if time in sampled and time not in taken else 0 for time in points]
+    insert_new(
+        connection,
+        imported_readings,
+        list(zip(repeat(held.id), points, written, faults, in_use, beside_sample)),
+    )
+    return taken
+
+
 def put_to_use(connection: sa.Connection, held: Any) -> None:
-    """Fills the moments at which the sensor has no reading."""
-    series_id = _series_for(connection, held)
-    free = (_held.series_id == held.id) & ~sa.exists().where(_same_moment(series_id))
-    marked = imported_readings.update().where(free).values(in_use=True, beside_sample=_sampled(held.device))
-    if connection.execute(marked).rowcount:
-        rows = sa.select(sa.literal(series_id), _held.time, _GOOD_VALUE).where(free)
-        connection.execute(readings.insert().from_select(readings.c.keys(), rows))
-        _refresh(connection, series_id, held)
+    """Fills the moments at which the sensor no longer has a reading."""
+    same_moment = readings.c.series_id == _series_for(connection, held), readings.c.time == _held.time
+    free = imported_readings.delete().where(_held.series_id == held.id, ~sa.exists().where(*same_moment))
+    if rows := connection.execute(free.returning(_held.time, _held.value, _held.fault)).all():
+        points = {time: None if fault else value for time, value, fault in rows}
+        hold(connection, held, points, [row.value for row in rows])
 
 
-def count_use(connection: sa.Connection, held: Any) -> tuple[int, int, int]:
-    """How many of its readings are in use, how many of those are faults, and how many were overruled."""
-    counts = sa.select(
-        sa.func.count().filter(_held.in_use),
-        sa.func.count().filter(_held.in_use & _held.fault),
-        sa.func.count().filter(readings.c.value.is_distinct_from(_GOOD_VALUE)),
-    ).join_from(imported_readings, readings, _same_moment(_series_for(connection, held)))
-    used, faults, overruled = connection.execute(counts.where(_held.series_id == held.id)).one()
-    return used, faults, overruled
+def stored_points(connection: sa.Connection, device: str, sensor: str, start: int, end: int) -> Points:
+    query = sa.select(readings.c.time, readings.c.value).join_from(series, readings)
+    query = query.where(
+        series.c.device == device, series.c.sensor == sensor, readings.c.time.between(start, end)
+    )
+    return dict(connection.execute(query).all())
 
 
 def withdraw(connection: sa.Connection, held: Any) -> int:
@@ -82,14 +99,12 @@ def _series_for(connection: sa.Connection, held: Any) -> int:
     return series_id
 
 
-def _same_moment(series_id: int) -> sa.ColumnElement[bool]:
-    return (readings.c.series_id == series_id) & (readings.c.time == _held.time)
-
-
 def _sampled(device: str) -> sa.Exists:
     return sa.exists().where(samples.c.device == device, samples.c.time == _held.time)
 
 
 def _refresh(connection: sa.Connection, series_id: int, held: Any) -> None:
     span = sa.select(sa.func.min(_held.time), sa.func.max(_held.time)).where(_held.series_id == held.id)
-    rollups.refresh(connection, series_id, *connection.execute(span).one())
+    start, end = connection.execute(span).one()
+    if start is not None:
+        rollups.refresh(connection, series_id, start, end)

@@ -5,9 +5,7 @@ from pathlib import Path
 
 from data_sources.tables.choices import Choices
 from data_sources.tables.files import load_table
-from greenhouse.files.database_import import import_database
 from greenhouse.files.receipts import Receipt
-from greenhouse.files.table_import import import_table
 from greenhouse.settings import Settings
 from greenhouse.store import Store
 
@@ -18,7 +16,11 @@ def import_file(
     """Raises SourceError for a file that cannot be used, and then stores none of it."""
     content = load_table(path)
     if content is not None:
+        from greenhouse.files.table_import import import_table
+
         return import_table(store, name, content, choices, settings, now)
+    from greenhouse.files.database_import import import_database
+
     if choices.timezone:
         settings = settings.model_copy(update={"rig_timezone": choices.timezone})
     receipt = import_database(store, name, path, settings, now)

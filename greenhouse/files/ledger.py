@@ -6,6 +6,7 @@ from typing import Literal
 
 import sqlalchemy as sa
 
+from data_sources.source import SourceError
 from data_sources.values import as_text
 from greenhouse.alerting.records import recheck_soon
 from greenhouse.errors import LeafwatchError
@@ -20,6 +21,7 @@ from greenhouse.times import from_seconds
 from greenhouse.wording import count
 
 Kind = Literal["table", "database", "photos"]
+UNFINISHED = "Not finished: if it was stopped, import the file again or undo it."
 
 
 @dataclass(frozen=True)
@@ -43,8 +45,22 @@ def open_import(connection: sa.Connection, kind: Kind, name: str, now: int, **id
     return number
 
 
-def sum_up(connection: sa.Connection, number: int, summary: str) -> None:
-    connection.execute(imports.update().where(imports.c.id == number).values(summary=summary))
+def unfinished_export(store: Store, name: str) -> int | None:
+    """The import of a database's export by this name that was cut short."""
+    query = sa.select(imports.c.id).filter_by(kind="database", name=as_text(name), summary=UNFINISHED)
+    with store.read() as connection:
+        number: int | None = connection.scalar(query)
+    return number
+
+
+def still_listed(connection: sa.Connection, number: int) -> None:
+    """For between the transactions of a long import."""
+    if not connection.scalar(sa.select(imports.c.id).where(imports.c.id == number)):
+        raise SourceError("The import was undone or started again while it ran; see the list of imports.")
+
+
+def sum_up(connection: sa.Connection, number: int, summary: str, **identity: object) -> None:
+    connection.execute(imports.update().where(imports.c.id == number).values(summary=summary, **identity))
     recheck_soon(connection)
 
 

@@ -1,32 +1,38 @@
-"""Takes in a CSV file or a workbook, all or nothing. The same file read another way replaces itself."""
+"""Takes in a CSV file or a workbook. The same file read another way replaces itself."""
 
 import hashlib
 from collections.abc import Sequence
-from itertools import pairwise
-from statistics import median_low
+from operator import eq
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from data_sources.source import SourceError
 from data_sources.tables.choices import Choices
 from data_sources.tables.remarks import Remarks, quoted
-from data_sources.tables.table import read_table
+from data_sources.tables.table import NAMES_LISTED, read_table
 from data_sources.tables.time_columns import row_times
+from greenhouse.files.file_series import FileSeries
 from greenhouse.files.frame_tables import ExportedFrame, add_frames, holds_frames, read_frames
-from greenhouse.files.held_readings import count_use, held_series, put_to_use
-from greenhouse.files.ledger import open_import, sum_up, take_back
+from greenhouse.files.held_readings import hold, stored_points
+from greenhouse.files.ledger import UNFINISHED, open_import, still_listed, sum_up, take_back
 from greenhouse.files.receipts import NOTHING_NEW, Receipt, span
-from greenhouse.files.table_readings import FileSeries, read_series
+from greenhouse.files.table_readings import read_series
 from greenhouse.files.versions import digest_of, earlier_versions, options_of, with_earlier_choices
+from greenhouse.rollups import Points
 from greenhouse.settings import Settings
 from greenhouse.store import Store
-from greenhouse.store.import_schema import imported_readings, imported_series, imports
-from greenhouse.store.statements import insert_new
-from greenhouse.times import DAY, HOUR, MINUTE
+from greenhouse.store.import_schema import imported_series, imports
 from greenhouse.wording import count, first_few
 
-BATCH = 50_000
-NAMES_LISTED = 15
+
+class _Use(NamedTuple):
+    """What became of some of a file's readings."""
+
+    added: int
+    faults: int
+    repeated: int
+    overruled: int
 
 
 def import_table(
@@ -51,79 +57,101 @@ def import_table(
         raise SourceError(" ".join(["The file has no readings that can be used.", *causes]))
 
     digest = digest_of(content, table.sheet)
+    del table
     meaning = hashlib.sha256(repr(frames).encode())
     for each in series:
-        meaning.update(repr((each.device, each.sensor.key, each.values)).encode())
+        meaning.update(each.fingerprint())
     with store.write() as connection:
         for earlier in connection.execute(imports.select().where(imports.c.digest == digest)).all():
             if earlier.read_as == meaning.hexdigest():
                 return Receipt(None, f"{NOTHING_NEW} This file is import {earlier.id}.", Remarks())
             take_back(connection, earlier.id)
-            remarks.note(f"This replaces import {earlier.id}, which read the same file another way.")
+            why = "read the same file another way" if earlier.read_as else "was not finished"
+            remarks.note(f"This replaces import {earlier.id}, which {why}.")
         for shorter in versions:
-            if shorter.digest != digest and shorter.options != options:
+            if shorter.digest != digest and (shorter.options != options or not shorter.read_as):
                 take_back(connection, shorter.id)
                 remarks.note(f"This replaces import {shorter.id}, which read this file's start another way.")
+        if series and (uses := _uses_if_all_stored(connection, series)):
+            _note_stored(_total(uses), remarks)
+            return Receipt(None, NOTHING_NEW, remarks)
         with connection.begin_nested() as attempt:
-            identity = {"digest": digest, "read_as": meaning.hexdigest(), "size": len(content)}
-            number = open_import(connection, "table", name, now, options=options, **identity)
-            summary = None
-            if series:
-                summary = _add_readings(connection, number, series, settings, remarks)
-            elif added := add_frames(connection, number, frames, remarks):
-                summary = f"Added {count(len(added), 'frame')}, {span(added, settings.zone)}."
-            if not summary:
+            number = open_import(
+                connection, "table", name, now, options=options, digest=digest, size=len(content)
+            )
+            added = add_frames(connection, number, frames, remarks) if frames else []
+            if frames and not added:
                 attempt.rollback()
                 return Receipt(None, NOTHING_NEW, remarks)
-            sum_up(connection, number, summary)
+            sum_up(connection, number, UNFINISHED)
+    if series:
+        summary = _add_readings(store, number, series, settings, remarks)
+    else:
+        summary = f"Added {count(len(added), 'frame')}, {span(added, settings.zone)}."
+    with store.write() as connection:
+        still_listed(connection, number)
+        sum_up(connection, number, summary, read_as=meaning.hexdigest())
     return Receipt(number, summary, remarks)
 
 
-def _add_readings(
-    connection: sa.Connection, number: int, series: Sequence[FileSeries], settings: Settings, remarks: Remarks
-) -> str | None:
-    for each in series:
-        _hold(connection, number, each)
+def _uses_if_all_stored(connection: sa.Connection, series: Sequence[FileSeries]) -> list[_Use]:
+    """Nothing, as soon as a reading is new."""
     uses = []
-    for held in held_series(connection, imported_series.c.import_id == number):
-        put_to_use(connection, held)
-        uses.append(count_use(connection, held))
-    added, faults, overruled = map(sum, zip(*uses, strict=True))
-    if repeated := sum(len(each.values) for each in series) - added - overruled:
-        remarks.note(f"Stored before: {count(repeated, 'reading')}.")
-    if overruled:
-        remarks.note(
-            f"Left out {count(overruled, 'reading')} where another value is stored for the same moment; "
-            "name another device for this file, or undo the earlier import."
-        )
-    if not added:
-        return None
+    for each in series:
+        for points, _ in each.parts():
+            stored = stored_points(connection, each.device, each.sensor.key, min(points), max(points))
+            uses.append(_use(points, {time: stored[time] for time in stored.keys() & points.keys()}))
+            if uses[-1].added:
+                return []
+    return uses
+
+
+def _add_readings(
+    store: Store, number: int, series: Sequence[FileSeries], settings: Settings, remarks: Remarks
+) -> str:
+    """A part at a time, so that the recorder gets its turns."""
+    uses = []
+    for each in series:
+        held, interval = None, each.interval()
+        for points, written in each.parts():
+            with store.write() as connection:
+                still_listed(connection, number)
+                held = held or _list_series(connection, number, each, interval)
+                uses.append(_use(points, hold(connection, held, points, written)))
+    total = _total(uses)
+    _note_stored(total, remarks)
     sensors = _listed([each.sensor.name for each in series])
     devices = _listed([quoted(settings.device(each.device).name or each.device) for each in series])
-    ends = [end(each.values) for each in series for end in (min, max)]
-    with_faults = f" ({count(faults, 'sensor fault')})" if faults else ""
-    when = span(ends, settings.zone)
-    return f"Added {count(added, 'reading')}{with_faults} to {devices}, {when}. Sensors: {sensors}."
+    with_faults = f" ({count(total.faults, 'sensor fault')})" if total.faults else ""
+    when = span([each.times[end] for each in series for end in (0, -1)], settings.zone)
+    return f"Added {count(total.added, 'reading')}{with_faults} to {devices}, {when}. Sensors: {sensors}."
 
 
-def _hold(connection: sa.Connection, number: int, series: FileSeries) -> None:
-    times = sorted(series.values)
-    usual_gap = median_low([later - earlier for earlier, later in pairwise(times)] or [HOUR])
-    added = imported_series.insert().values(
-        import_id=number,
-        device=series.device,
-        sensor=series.sensor.key,
-        kind=series.sensor.kind,
-        interval_seconds=min(max(usual_gap, MINUTE), DAY),
-    )
-    series_id = connection.execute(added.returning(imported_series.c.id)).scalar_one()
-    for start in range(0, len(times), BATCH):
-        rows = [
-            (series_id, time, value, value is None or not series.sensor.accepts(value), False, False)
-            for time in times[start : start + BATCH]
-            for value in [series.values[time]]
-        ]
-        insert_new(connection, imported_readings, rows)
+def _list_series(connection: sa.Connection, number: int, series: FileSeries, interval: int) -> Any:
+    sensor = {"device": series.device, "sensor": series.sensor.key, "kind": series.sensor.kind}
+    added = imported_series.insert().values(import_id=number, interval_seconds=interval, **sensor)
+    return connection.execute(added.returning(imported_series)).one()
+
+
+def _use(points: Points, taken: Points) -> _Use:
+    unused = list(map(points.get, taken))
+    repeated = sum(map(eq, unused, taken.values()))
+    faults = list(points.values()).count(None) - unused.count(None)
+    return _Use(len(points) - len(taken), faults, repeated, len(taken) - repeated)
+
+
+def _total(uses: Sequence[_Use]) -> _Use:
+    return _Use(*map(sum, zip(*uses, strict=True)))
+
+
+def _note_stored(total: _Use, remarks: Remarks) -> None:
+    if total.repeated:
+        remarks.note(f"Stored before: {count(total.repeated, 'reading')}.")
+    if total.overruled:
+        remarks.note(
+            f"Left out {count(total.overruled, 'reading')} where another value is stored for the same "
+            "moment; name another device for this file, or undo the earlier import."
+        )
 
 
 def _listed(names: list[str]) -> str:

@@ -1,9 +1,12 @@
 """Turns a table, wide or long, into each device's readings in the stored units."""
 
 import re
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import compress, repeat
+from operator import ne
+from typing import Any, TypeVar
 from unicodedata import normalize
 
 from data_sources.source import SourceError
@@ -11,28 +14,23 @@ from data_sources.tables.choices import Choices, DecimalMark, UnsettledError
 from data_sources.tables.headings import Heading, Role, read_heading
 from data_sources.tables.numbers import shown_mark
 from data_sources.tables.remarks import Remarks, quoted
-from data_sources.tables.table import Table, as_written, renamed
+from data_sources.tables.table import Table, as_written, each_once, renamed
 from data_sources.tables.time_columns import row_times, time_columns
 from data_sources.values import as_text
-from greenhouse.export import READING_COLUMNS
 from greenhouse.files.column_sensors import same_in_other_units
 from greenhouse.files.column_values import Column, Customs, read_column
 from greenhouse.files.device_names import key_of
+from greenhouse.files.file_series import FileSeries
+from greenhouse.rollups import Points
 from greenhouse.sample_intake import MAX_SENSORS
-from greenhouse.sensors import Sensor
 from greenhouse.settings import Settings
-from greenhouse.tabular import unguarded
+from greenhouse.tabular import READING_COLUMNS, unguarded
 
 USUAL_DEVICE = "Imported readings"
 MAX_DEVICES = 100
 _EXPORTED_TIME = re.compile(r"[-\d]{10}T[:\d]{8}[-+][:\d]{5}")
 
-
-class FileSeries(NamedTuple):
-    device: str
-    sensor: Sensor
-    # By time. None where the probe gave no number.
-    values: dict[int, float | None]
+Stream = TypeVar("Stream", bound=Hashable)
 
 
 def read_series(
@@ -49,7 +47,7 @@ def read_series(
         settings = settings.for_device(keys[devices[0]])
     if long:
         names, units = _texts(table, places["sensor"]), _texts(table, places.get("unit"))
-        streams = list(zip(devices, names, units, strict=True))
+        streams = each_once(tuple, zip(devices, names, units, strict=True))
         times = row_times(table, streams, choices, settings.zone, now, remarks)
         columns = _long_columns(table, places["value"], streams, times, choices, remarks)
     else:
@@ -63,30 +61,47 @@ def read_series(
         prefers_fahrenheit=settings.temperature_unit == "F",
     )
     found: dict[tuple[str, str], tuple[Column, FileSeries]] = {}
+    sensors = Counter[str]()
     for device, column in columns:
-        sensor, values = read_column(column, customs, remarks)
-        series = FileSeries(keys[device], sensor, {})
-        for row, value in values:
-            time = times[row] or 0
-            if time in series.values:
-                why = "twice" if series.values[time] == value else "twice with different values"
-                remarks.skip("reading", f"given {why}", table.columns[column.place][row], table.lines[row])
-            series.values.setdefault(time, value)
-        if series.values:
-            _add(found, column, series, remarks)
-    for device in keys.values():
-        if sum(owner == device for owner, _ in found) > MAX_SENSORS:
-            raise SourceError(f"The file has over {MAX_SENSORS} sensors for one device; remove some.")
+        sensor, rows, values = read_column(column, customs, remarks)
+        if rows:
+            points = _first_at_each_time(column, rows, values, times, remarks)
+            sensors[keys[device]] += (keys[device], sensor.key) not in found
+            if sensors[keys[device]] > MAX_SENSORS:
+                raise SourceError(f"The file has over {MAX_SENSORS} sensors for one device; remove some.")
+            _add(found, column, FileSeries.of(keys[device], sensor, points), remarks)
+    for device in sensors:
         if (device, "temperature") in found and (device, "humidity") in found:
             _drop_unanswered(found[device, "temperature"][1], found[device, "humidity"][1])
     return [found[key][1] for key in sorted(found)]
 
 
+def _first_at_each_time(
+    column: Column, rows: list[int], values: list[float | None], times: list[Any], remarks: Remarks
+) -> Points:
+    own = list(map(times.__getitem__, rows))
+    points: Points = dict(zip(reversed(own), reversed(values), strict=True))
+    if len(points) < len(rows):
+        seen = set()
+        for row, time, value in zip(rows, own, values, strict=True):
+            if time in seen:
+                why = "twice" if points[time] == value else "twice with different values"
+                remarks.skip("reading", f"given {why}", column.cells[row], column.lines[row])
+            seen.add(time)
+    return points
+
+
 def _drop_unanswered(temperature: FileSeries, humidity: FileSeries) -> None:
     """A driver that gets no answer gives both the same code, such as 0, which must not pass for frost."""
-    for time, value in humidity.values.items():
-        if value is not None and not humidity.sensor.accepts(value) and temperature.values.get(time) == value:
-            temperature.values[time] = None
+    codes = {
+        value for value in set(humidity.values) if value is not None and not humidity.sensor.accepts(value)
+    }
+    failed = set(
+        compress(zip(humidity.times, humidity.values, strict=True), map(codes.__contains__, humidity.values))
+    )
+    for place, point in enumerate(zip(temperature.times, temperature.values, strict=True)):
+        if point in failed:
+            temperature.values[place] = None
 
 
 def _is_own_export(table: Table) -> bool:
@@ -109,8 +124,7 @@ def _places(table: Table) -> dict[Role, int]:
 
 def _texts(table: Table, place: int | None) -> list[str]:
     cells = [""] * len(table.lines) if place is None else table.columns[place]
-    texts = {cell: as_text(normalize("NFC", unguarded(as_written(cell)))) or "" for cell in set(cells)}
-    return [texts[cell] for cell in cells]
+    return each_once(lambda cell: as_text(normalize("NFC", unguarded(as_written(cell)))) or "", cells)
 
 
 def _devices(table: Table, places: dict[Role, int], choices: Choices, remarks: Remarks) -> list[str]:
@@ -137,16 +151,20 @@ def _spelled_alike(names: list[str], remarks: Remarks) -> list[str]:
         spelling[name] = usual.setdefault(normalize("NFKC", name).casefold().rstrip("."), name)
         if spelling[name] != name:
             remarks.note(f"{quoted(name)} was taken for {quoted(spelling[name])}.")
-    return [spelling[name] for name in names]
+    return list(map(spelling.__getitem__, names))
+
+
+def _dated_rows(streams: Sequence[Stream], times: list[int | None]) -> dict[Stream, Sequence[int]]:
+    rows: dict[Stream, array[int]] = defaultdict(lambda: array("i"))
+    for row, stream in compress(enumerate(streams), times):
+        rows[stream].append(row)
+    return dict(rows)
 
 
 def _wide_columns(
     table: Table, places: dict[Role, int], devices: list[str], times: list[int | None], remarks: Remarks
 ) -> Iterator[tuple[str, Column]]:
-    rows = defaultdict(list)
-    for row, device in enumerate(devices):
-        if times[row]:
-            rows[device].append(row)
+    rows = _dated_rows(devices, times)
     taken = {*time_columns(table), places.get("device"), places.get("unit")}
     units = set(_texts(table, places.get("unit"))) - {""}
     if len(units) > 1:
@@ -163,7 +181,7 @@ def _wide_columns(
             raise UnsettledError(f"Nothing says what {quoted(heading.text)} measures", "columns", *answers)
         heading = heading._replace(unit=heading.unit or next(iter(units), ""))
         for device, own in rows.items():
-            filled = [row for row in own if cells[row] != ""]
+            filled = array("i", compress(own, map(ne, map(cells.__getitem__, own), repeat(""))))
             yield device, Column(heading, place, filled, cells, table.lines)
 
 
@@ -175,15 +193,12 @@ def _long_columns(
     choices: Choices,
     remarks: Remarks,
 ) -> Iterator[tuple[str, Column]]:
-    rows = defaultdict(list)
-    for row, stream in enumerate(streams):
-        if times[row] and stream[1]:
-            rows[stream].append(row)
-        elif times[row]:
-            remarks.skip("row", "with no sensor", table.columns[place][row], table.lines[row])
-    for (device, name, unit), own in rows.items():
+    for (device, name, unit), own in _dated_rows(streams, times).items():
         heading = read_heading(renamed(name, choices))
-        if heading.text == name and _is_own_export(table):
+        if not name:
+            for row in own:
+                remarks.skip("row", "with no sensor", table.columns[place][row], table.lines[row])
+        elif heading.text == name and _is_own_export(table):
             yield device, Column(Heading(name, name, "", None), place, own, table.columns[place], table.lines)
         elif heading.role != "skip":
             heading = heading._replace(unit=heading.unit or unit or table.headings[place].unit)
@@ -204,11 +219,12 @@ def _add(
     series: FileSeries,
     remarks: Remarks,
 ) -> None:
-    first, kept = found.setdefault((series.device, series.sensor.key), (column, series))
+    key = series.device, series.sensor.key
+    first, kept = found.setdefault(key, (column, series))
     if kept is series:
         return
-    if kept.values.keys().isdisjoint(series.values):
-        kept.values.update(series.values)
+    if set(kept.times).isdisjoint(series.times):
+        found[key] = first, FileSeries.of(kept.device, kept.sensor, kept.points() | series.points())
     elif same_in_other_units(first.heading, column.heading):
         remarks.skip("column", "that repeats another in other units", column.heading.text)
     else:

@@ -15,6 +15,7 @@ from data_sources.reader import read_feed
 from data_sources.stamps import standard_stamp
 from data_sources.units import as_quantity
 from greenhouse.discovery.layouts import discover
+from greenhouse.documents import FileDocument
 from greenhouse.interpreting import Interpreter
 from greenhouse.mappings import Mapping, load_mapping
 
@@ -163,5 +164,5 @@ def test_any_tree_gives_a_mapping_that_reads_it_and_survives_saving(tree):
     found(tree)
     layout = discover(MemoryTree(tree), UTC, NOW).layout
     with TemporaryDirectory() as folder:
-        Mapping(Path(folder, "any.toml"), layout, []).save()
-        assert load_mapping(Path(folder, "any.toml")) == layout
+        Mapping(FileDocument(Path(folder), "mappings/any.toml"), layout, []).save()
+        assert load_mapping(FileDocument(Path(folder), "mappings/any.toml")) == layout

@@ -87,4 +87,4 @@ def test_any_table_is_read_or_refused(headings, rows, separator):
     with suppress(SourceError):
         table = read_table("\n".join(map(separator.join, lines)).encode(), Choices(), Remarks())
         for series in read_series(table, Choices(), Settings(), NOW, Remarks()):
-            assert all(value is None or abs(value) < float("inf") for value in series.values.values())
+            assert all(value is None or abs(value) < float("inf") for value in series.values)

@@ -5,7 +5,7 @@ import sqlalchemy as sa
 from PIL import ExifTags, Image
 
 from data_sources.photo_times import written_time
-from data_sources.tables.written_times import read_time
+from data_sources.tables.cell_times import read_time
 from greenhouse.cameras import list_cameras
 from greenhouse.pictures import list_pictures
 from greenhouse.settings import Settings

@@ -7,6 +7,7 @@ import pytest
 from tests.support.greenhouse import START, STEP, Greenhouse
 from tests.support.rig import node
 
+pytestmark = pytest.mark.both_databases
 FORMS = [[], ["--excel"], ["--decimal", "comma"], ["--format", "json"]]
 
 

@@ -10,6 +10,8 @@ from greenhouse.times import utc_now
 from tests.support.greenhouse import START, STEP, Greenhouse
 from tests.support.rig import UID, node
 
+pytestmark = pytest.mark.both_databases
+
 
 def log(*hours, value=20):
     return "time,temp\n" + "".join(f"2026-06-13 {hour:02}:00,{value + hour}\n" for hour in hours)

@@ -7,13 +7,13 @@ from dashboard.widgets.zones import zone_names, zone_words
 from data_sources.tables.choices import (
     Choice,
     Choices,
-    DateOrder,
     DecimalMark,
     TemperatureUnit,
     UnsettledError,
     column_names,
 )
 from data_sources.tables.dating import ORDER_NAMES
+from data_sources.written_times import DateOrder
 from greenhouse.files.table_readings import USUAL_DEVICE
 from greenhouse.installation import View
 

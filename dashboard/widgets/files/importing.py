@@ -10,6 +10,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from dashboard.context import installation
+from dashboard.permissions import require
 from dashboard.text import plain
 from dashboard.widgets.files.choices import ask_choices, remedy
 from data_sources.source import SourceError
@@ -73,6 +74,7 @@ def _outcomes() -> list[Outcome]:
 
 
 def _import(view: View, files: Sequence[UploadedFile], choices: Choices) -> list[Outcome]:
+    require("configure")
     # The view's settings have the demo's crop while it shows.
     store, settings, now = view.own_store, load_settings(installation().home), to_seconds(view.now)
     photos = [(file.name, file.getvalue()) for file in files if file.name.lower().endswith(PHOTO_SUFFIXES)]

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from dashboard.permissions import require
 from dashboard.text import plain
 from dashboard.widgets.files.importing import forget_outcomes
 from dashboard.wording import moment
@@ -30,6 +31,7 @@ def earlier_imports(view: View) -> None:
             with st.popover("Undo", icon=":material/undo:", key=f"ask-undo-{each.number}"):
                 st.markdown("This removes what the import added, and nothing else.")
                 if st.button("Remove it", type="primary", key=f"undo-{each.number}"):
+                    require("configure")
                     st.session_state[UNDONE] = undo_import(view.own_store, each.number)
                     forget_outcomes()
                     st.rerun()
