@@ -90,7 +90,7 @@ def _enter(
     fingerprint: str,
     now: datetime,
 ) -> None:
-    first_checked = check.first_checked if check else to_seconds(now)
+    first_checked = min(check.first_checked, to_seconds(now)) if check else to_seconds(now)
     # A device that was never seen alive is an archive, and nobody should be woken for it.
     archive = last < first_checked - camera.SILENT_AFTER
     with store.write() as connection:

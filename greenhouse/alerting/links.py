@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from greenhouse.alerting.records import LEAF_KINDS, Alert
+from greenhouse.alerting.records import INSTALLATION, LEAF_KINDS, Alert
 from greenhouse.cameras import Camera
 from greenhouse.devices import Device
 from greenhouse.sensors import sensor_for
@@ -23,6 +23,8 @@ class Place(NamedTuple):
 
 
 def chart_of(alert: Alert, devices: Sequence[Device | Camera]) -> Place:
+    if alert.device == INSTALLATION:
+        return Place("settings", {"section": "Storage"})
     name = rig_name(alert, devices)
     if alert.kind in LEAF_KINDS:
         return Place("leaf_health", {"camera": name} if name else {})

@@ -1,7 +1,7 @@
 """Alerts as they are stored, and what a person can do with one."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -26,6 +26,8 @@ Kind = Literal[
     "disease_suspected",
     "disease_confirmed",
     "lesions_rising",
+    "disk_low",
+    "backup_failed",
 ]
 # waiting: nothing said yet. held: kept back by quiet hours. digest: left to the daily digest.
 # warning, critical: said to be that, so its end is still to be told. done: all has been said.
@@ -39,6 +41,10 @@ LEAF_KINDS: tuple[Kind, ...] = (
     "disease_confirmed",
     "lesions_rising",
 )
+# Stands in for a device in alerts about Leafwatch's own disk and backups.
+INSTALLATION = "this installation"
+# A snooze that ends later than this was made by a clock that was ahead.
+LONGEST_SNOOZE = timedelta(days=8)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +74,7 @@ class Alert:
         return self.title[:1].upper() + self.title[1:]
 
     def snoozed(self, now: datetime) -> bool:
-        return self.snoozed_until is not None and now < self.snoozed_until
+        return self.snoozed_until is not None and now < self.snoozed_until <= now + LONGEST_SNOOZE
 
 
 def read_alerts(connection: sa.Connection, *which: Any, limit: int | None = None) -> list[Alert]:
