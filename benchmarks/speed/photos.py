@@ -1,7 +1,6 @@
 """Diagnosis of a camera frame, of a folder of phone photos, and of one photo from a cold start."""
 
 import io
-import os
 import sys
 from pathlib import Path
 
@@ -11,32 +10,28 @@ import timm
 import torch
 from PIL import Image
 
+from benchmarks.speed.photos_as_taken import field_photos, jpeg
 from benchmarks.speed.results import Line, faster
 from benchmarks.speed.timing import LEAFWATCH, medians, process
 from greenhouse.store import open_store
-from inference import examine, open_photo, shipped_head
+from inference import examine, shipped_head
 from inference.backbone import MODEL_FOLDER
-from training.corpus import read_manifest
 
 BASELINES = Path(__file__).with_name("baselines")
 FRAMES = 30
 PHONE_PHOTOS = 60
-# Gives an enlarged photo the 3 to 4 MB of a phone's own, and with them its cost of decoding.
-GRAIN = 8
 
 
 def measure(scratch, corpus):
-    tomato = [e.path for e in read_manifest(corpus, "test") if e.crop == "tomato" and e.setting != "lab"]
-    chosen = tomato[:: len(tomato) // PHONE_PHOTOS][:PHONE_PHOTOS]
+    chosen = field_photos(corpus, PHONE_PHOTOS)
     # With a store, as a grower has, the commands also look there for a learned head.
-    os.environ["LEAFWATCH_HOME"] = str(scratch / "home")
     open_store(scratch / "home").close()
-    yield from _frames(scratch, [_jpeg(path, (640, 480)) for path in chosen[:FRAMES]])
+    yield from _frames(scratch, [jpeg(path, (640, 480)) for path in chosen[:FRAMES]])
 
     folder = scratch / "phone"
     folder.mkdir()
     for number, path in enumerate(chosen):
-        (folder / f"{number}.jpg").write_bytes(_jpeg(path, (4032, 3024)))
+        (folder / f"{number}.jpg").write_bytes(jpeg(path, (4032, 3024)))
     network = timm.create_model("efficientnet_b0", num_classes=11)
     ours = process(*LEAFWATCH, "diagnose")
     script = process(sys.executable, BASELINES / "folder.py", _export(network, 224, scratch / "b0.onnx"))
@@ -79,11 +74,3 @@ def _export(network, size, file):
         network.eval(), pixels, file, input_names=["pixels"], external_data=False, verbose=False
     )
     return file
-
-
-def _jpeg(path, size):
-    pixels = np.asarray(open_photo(path).resize(size), np.int16)
-    grain = np.random.default_rng(0).integers(-GRAIN, GRAIN + 1, (*pixels.shape[:2], 1), np.int16)
-    buffer = io.BytesIO()
-    Image.fromarray((pixels + grain).clip(0, 255).astype(np.uint8)).save(buffer, "JPEG", quality=92)
-    return buffer.getvalue()
