@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
 from itertools import pairwise
-
-import numpy as np
+from statistics import quantiles
 
 # The share of leaf, in percent, at which each of the grades 0 to 9 ends.
 GRADE_ENDS = (0, 3, 6, 12, 25, 50, 75, 88, 94, 97)
@@ -46,7 +45,7 @@ def daily_spreads(values: Iterable[tuple[datetime, float | None]], zone: tzinfo)
             by_day[time.astimezone(zone).date()].append(value)
     spreads = []
     for day, numbers in sorted(by_day.items()):
-        low, median, high = np.percentile(numbers, (25, 50, 75)).tolist()
+        low, median, high = quantiles(numbers, method="inclusive") if len(numbers) > 1 else numbers * 3
         spreads.append(DailySpread(day, low, median, high, len(numbers)))
     return spreads
 

@@ -1,7 +1,8 @@
 """A sensor against its target, and the relays' timeline."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 
 import plotly.graph_objects as go
 
@@ -14,7 +15,6 @@ from dashboard.charts.frame import (
     RED,
     VIOLET,
     Period,
-    lone_point_sizes,
     time_figure,
     tint,
 )
@@ -68,27 +68,49 @@ def comparison_chart(sensor: Sensor, lines: Mapping[int, tuple[str, Line]], peri
     figure = time_figure(period, height=250)
     for place, (name, line) in lines.items():
         colour, dash = RIG_STYLES[place % len(RIG_STYLES)]
-        _add_line(figure, sensor, line, period, colour)
-        figure.data[-1].update(name=chart_text(name), line_dash=dash)
+        _add_line(figure, sensor, line, period, colour, dash, chart_text(name))
     return figure.update_layout(showlegend=True, margin_t=32)
 
 
 def _add_line(
-    figure: go.Figure, sensor: Sensor, line: Line, period: Period, colour: str
+    figure: go.Figure,
+    sensor: Sensor,
+    line: Line,
+    period: Period,
+    colour: str,
+    dash: str = "solid",
+    name: str | None = None,
 ) -> list[float | None]:
     """Gives the values as they are drawn."""
     unit = f" {chart_text(sensor.unit)}".rstrip()
+    times = [period.on_axis(time) for time in line.times]
     values = [None if value is None else round(sensor.shown(value), 6) for value in line.values]
     figure.add_scatter(
-        x=[period.on_axis(time) for time in line.times],
+        x=times,
         y=values,
-        mode="lines+markers",
-        line={"color": colour, "width": 1.8},
-        marker={"size": lone_point_sizes(values), "opacity": 1, "line": {"width": 0}},
+        name=name,
+        mode="lines",
+        line={"color": colour, "width": 1.8, "dash": dash},
         hovertemplate=f"%{{y:,.{sensor.decimals}f}}{unit}<extra></extra>",
     )
-    figure.update_layout(hovermode="x", yaxis_ticksuffix=unit)
+    # A trace of their own, since the browser draws even a marker of no size, and slowly.
+    if lone := _lone_points(values):
+        figure.add_scatter(
+            x=[times[index] for index in lone],
+            y=[values[index] for index in lone],
+            mode="markers",
+            marker={"color": colour, "size": 6},
+            hoverinfo="skip",
+            showlegend=False,
+        )
+    figure.layout.hovermode, figure.layout.yaxis.ticksuffix = "x", unit
     return values
+
+
+def _lone_points(values: Sequence[float | None]) -> list[int]:
+    """The places of readings between two gaps, which a line alone would hide."""
+    known = [False, *(value is not None for value in values), False]
+    return [index for index in range(len(values)) if known[index : index + 3] == [False, True, False]]
 
 
 def watering_chart(soil: Sensor, line: Line, waterings: Sequence[Watering], period: Period) -> go.Figure:
@@ -111,10 +133,9 @@ def relay_chart(relays: Sequence[tuple[Sensor, list[Span]]], period: Period) -> 
         times: list[str | None] = []
         rows: list[int | None] = []
         for row, (_, spans) in enumerate(relays):
-            for span in spans:
-                if span.on == on:
-                    times += [period.on_axis(span.start), period.on_axis(span.end), None]
-                    rows += [row, row, None]
+            for start, end in _joined(span for span in spans if span.on == on):
+                times += [period.on_axis(start), period.on_axis(end), None]
+                rows += [row, row, None]
         figure.add_scatter(
             x=times,
             y=rows,
@@ -135,3 +156,12 @@ def relay_chart(relays: Sequence[tuple[Sensor, list[Span]]], period: Period) -> 
             "showgrid": False,
         },
     )
+
+
+def _joined(spans: Iterable[Span]) -> list[tuple[datetime, datetime]]:
+    """Over a long range, neighbours differ only in how much of them was on, which is not drawn."""
+    joined: list[tuple[datetime, datetime]] = []
+    for span in spans:
+        start = joined.pop()[0] if joined and joined[-1][1] == span.start else span.start
+        joined.append((start, span.end))
+    return joined

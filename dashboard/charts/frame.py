@@ -1,7 +1,7 @@
 """What every chart shares: its colours, its time axis on the greenhouse's clock, and how it is shown."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
 from textwrap import wrap
@@ -92,15 +92,6 @@ def noon(day: date) -> str:
 def tint(colour: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{opacity})"
-
-
-def lone_point_sizes(values: Sequence[float | None]) -> list[int]:
-    """Marker sizes that show a reading between two gaps, which a line alone would hide."""
-    padded = [None, *values, None]
-    return [
-        6 if before is None and after is None else 0
-        for before, after in zip(padded, padded[2:], strict=False)
-    ]
 
 
 def show(

@@ -23,7 +23,8 @@ def test_a_gap_breaks_the_line_and_the_relay_bar(greenhouse, show):
 def test_a_lone_reading_is_drawn_as_a_dot(greenhouse, show):
     greenhouse.wait(minutes=-3)
     greenhouse.record([{}])
-    assert temperature_line(show("climate"))["marker"]["size"][0] > 0
+    line, dot = charts(show("climate"))[0]["data"]
+    assert (dot["mode"], dot["x"], dot["y"]) == ("markers", line["x"], line["y"])
 
 
 @pytest.mark.parametrize("span", ["Week", "All"])
