@@ -97,7 +97,7 @@ class Gate:
             person = await to_thread.run_sync(admit, installation(), caller)
         if segment == "who":
             return PlainTextResponse(callers.stamp_of(person), headers={"Cache-Control": "no-store"})
-        if person is VISITOR and "/media/" in path:
+        if person is VISITOR and _is_media(path):
             shown = (request.cookies.get(callers.VISITOR_COOKIE), segment.partition(".")[0].encode())
             return person if shown in self._shown else PlainTextResponse("Not found", 404)
         if person and request.method != "POST" and (person is not VISITOR or segment != FIRST_ADMIN):
@@ -173,13 +173,17 @@ def _admit_lately(installation: Installation, caller: Caller, _period: int) -> P
     return admit(installation, caller)
 
 
+def _is_media(path: str) -> bool:
+    """A photo or a download. Streamlit's fonts are in a folder of the same name."""
+    before, found, _ = path.partition("/media/")
+    return bool(found) and not before.endswith("/static")
+
+
 def _mark(request: Request, person: Person, headers: MutableHeaders) -> None:
     headers.append("Content-Security-Policy", POLICY)
     if not request.scope["path"].startswith("/static/"):
         # A proxy's cache would hand a photo to anyone.
-        headers["Cache-Control"] = (
-            "private, no-cache" if "/media/" not in request.scope["path"] else "private"
-        )
+        headers["Cache-Control"] = "private" if _is_media(request.scope["path"]) else "private, no-cache"
         if person is VISITOR and not request.cookies.get(callers.VISITOR_COOKIE):
             set_cookie(request, carrier := Response(), callers.VISITOR_COOKIE, secrets.token_urlsafe(), DAY)
             headers.append("Set-Cookie", carrier.headers["set-cookie"])

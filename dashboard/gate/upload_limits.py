@@ -1,6 +1,6 @@
 """Refuses an upload before any of it is read. Streamlit keeps every chosen file in memory."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 
 import streamlit as st
 from starlette.requests import Request
@@ -25,9 +25,8 @@ def _held_by_streamlit() -> int:
 
 
 class UploadLimits:
-    def __init__(self, app: ASGIApp, held: Callable[[], int] = _held_by_streamlit) -> None:
+    def __init__(self, app: ASGIApp) -> None:
         self._app = app
-        self._held = held
         self._arriving = 0
         self._uploads = Throttle()
 
@@ -44,7 +43,7 @@ class UploadLimits:
                 413,
                 f"A file is at most {megabytes} MB; use `leafwatch import` for a larger one.",
             )
-        elif self._held() + self._arriving + size > MOST_HELD:
+        elif _held_by_streamlit() + self._arriving + size > MOST_HELD:
             status, reason = 413, f"Over {MOST_HELD // MB} MB of files are chosen; remove some from the list."
         elif not self._uploads.take({who: most}):
             status, reason = 429, f"That is over {most} uploads in a minute; wait, and add the rest."

@@ -73,7 +73,9 @@ def set_password(store: Store, name: str, password: str, *, keeping: str | None 
 
 def password_hash_of(store: Store, name: str) -> str | None:
     with store.read() as connection:
-        return connection.scalar(sa.select(accounts.c.password_hash).where(accounts.c.key == key_of(name)))
+        query = sa.select(accounts.c.password_hash).where(accounts.c.key == key_of(name))
+        password_hash: str | None = connection.scalar(query)
+    return password_hash
 
 
 def _existing(connection: sa.Connection, name: str) -> str:

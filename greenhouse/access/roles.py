@@ -19,7 +19,7 @@ _ACTIONS: dict[str, set[Action]] = {
 _WHO_MAY: dict[Action, str] = {
     "decide": "an agronomist or an admin can decide cases",
     "learn": "an agronomist or an admin can teach the model",
-    "configure": "an admin can change this",
+    "configure": "an admin can change settings or import files",
 }
 
 
@@ -38,7 +38,7 @@ class Person:
 
     def why_not(self, action: Action) -> str:
         if self.role == "visitor":
-            return "Visitors to the demo cannot change this; run Leafwatch on your own machine to try it."
+            return "Visitors to the demo cannot do this; run Leafwatch on your own machine to try it."
         return f"Only {_WHO_MAY[action]}; ask an admin if you need another role."
 
 

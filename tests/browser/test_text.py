@@ -34,4 +34,4 @@ def test_markdown_and_html_stay_text(rig, leafwatch, home, store, visit):
         expect(page.locator(".st-key-rig-verdicts .legendtext")).to_have_text(LIVE)
         go_to(page, "Diagnose")
         expect(main).to_contain_text(LIVE)
-        expect(main.locator("a[href*='a.invalid']")).to_have_count(0)
+        expect(main.locator("a[href*='a.invalid'], img[src*='a.invalid']")).to_have_count(0)

@@ -35,7 +35,8 @@ def people_section() -> None:
         st.success(f"Pass this password on to {plain(name)}. It is shown only once.", icon=":material/key:")
         st.code(password, language=None)
     if people:
-        with st.card("People", caption=DUTIES):
+        with st.card("People"):
+            st.caption(DUTIES)
             for person in people:
                 _person(person)
     _new_person(first=not people)
@@ -63,7 +64,7 @@ def account_section() -> None:
 def _person(person: Person) -> None:
     store, name = installation().store, person.name
     mine = name == current_person().name
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         st.markdown(f"**{plain(name)}** · {person.role}{' (you)' * mine}", width="stretch")
         with st.popover("Change", size="small", key=f"change-{saves()}-{name}"):
             role = _role(person.role, f"role-{saves()}-{name}")
@@ -97,7 +98,8 @@ def _new_person(first: bool) -> None:
                     st.session_state[HANDED_OUT] = added.name, password
 
 
-def _role(default: Role, key: str) -> Role:
+def _role(current: str, key: str) -> Role:
+    default = next(role for role in ROLES if role == current)
     return st.segmented_control(
         "Role", ROLES, default=default, required=True, format_func=str.capitalize, key=key
     )

@@ -1,0 +1,78 @@
+"""No page hands people's text to Markdown or Plotly unescaped."""
+
+from datetime import timedelta
+
+from dashboard.shell import PAGES
+from data_sources.simulation.leaves import draw_leaf
+from greenhouse.diary import add_entry
+from greenhouse.review.deciding import Reviewer
+from greenhouse.review.queue import get_case
+from greenhouse.review.records import Finding
+from greenhouse.review.separating import ask_second_opinion
+from greenhouse.settings import update_settings
+from greenhouse.times import utc_now
+from greenhouse.uploads import save_upload
+from tests.dashboard.reading import unescaped
+from tests.support.cases import add_frame
+from tests.support.rig import UID
+
+KINDS = ("rig", "logger", "camera", "sensor", "person", "file", "log", "plant", "note", "diary", "advice")
+TABS = {"climate": ("Compare", "Diary"), "settings": ("Devices", "Targets", "People", "Account")}
+# Fields of Streamlit's elements that it reads as Markdown, or hands to Plotly.
+LIVE_FIELDS = {"body", "label", "help", "title", "caption", "delta", "delta_description", "content", "spec"}
+
+
+def typed(kind):
+    return f"<b>*{kind}*"
+
+
+def live_text(message):
+    for field, value in message.ListFields():
+        if field.message_type:
+            for inner in value if field.is_repeated else [value]:
+                yield from live_text(inner) if hasattr(inner, "ListFields") else ()
+        elif field.name in LIVE_FIELDS and isinstance(value, str):
+            yield value.replace("\\u003c", "<").replace("\\u003e", ">")
+
+
+def test_every_page_escapes_every_kind_of_text(greenhouse, store, home, show, member, leafwatch, tmp_path):
+    greenhouse.wait(hours=-1)
+    greenhouse.record([{"temperature": 45, typed("sensor"): 7}] * 20)
+    table = tmp_path / "log.csv"
+    table.write_text(
+        f"time,temperature\n{utc_now() - timedelta(hours=1):%FT%TZ},21\n{utc_now() - timedelta(minutes=50):%FT%TZ},22\n"
+    )
+    leafwatch("import", table, "--device", typed("logger"))
+    update_settings(home, devices={UID: {"name": typed("rig")}, "camera": {"name": typed("camera")}})
+    add_entry(store, "fed", utc_now() - timedelta(minutes=5), note=typed("diary"))
+    frame = add_frame(store, draw_leaf(1, 10).photo, start=utc_now())
+    finding = Finding(label="early_blight", advice=typed("advice"))
+    Reviewer(store, typed("person")).decide([get_case(store, ask_second_opinion(store, frame.id))], finding)
+    notes = {"plant": typed("plant"), "note": typed("note")}
+    ask_second_opinion(store, save_upload(store, draw_leaf(2, 10).photo, "a.jpg", "tomato", **notes).id)
+    save_upload(store, draw_leaf(3, 10).photo, typed("file"), "tomato")
+
+    admin = member(typed("person"), "admin")
+    page = show("files", admin)
+    page.file_uploader[0].upload(f"{typed('log')}.csv", b"no table", "text/csv").run()
+    next(button for button in page.button if button.label == "Import").click().run()
+    texts = []
+
+    def collect():
+        assert not page.exception
+        elements = (
+            each for each in page.main if each.type not in ("text", "code") and each.proto is not None
+        )
+        texts.extend(text for each in elements for text in live_text(each.proto))
+
+    collect()
+    for entry in PAGES:
+        if entry.name not in ("model", "connect", "files"):
+            page.switch_page(str(entry.file)).run()
+            collect()
+        for tab in TABS.get(entry.name, ()):
+            page = show(entry.name, admin, section=tab)
+            collect()
+    assert [text for text in texts if "<b>*" in text] == []
+    shown = unescaped(" ".join(texts))
+    assert [kind for kind in KINDS if typed(kind) not in shown] == []
