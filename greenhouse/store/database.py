@@ -19,6 +19,10 @@ if TYPE_CHECKING:
     from greenhouse.store.postgres import Postgres
 
 
+class UnstorableError(LeafwatchError, ValueError):
+    """The value is at fault and not the store, so other records can still go in."""
+
+
 class Store:
     """Safe to share between threads. On either database a read sees one moment, and writes take turns."""
 
@@ -94,6 +98,12 @@ class Store:
         except sa.exc.DatabaseError as error:
             if _is_a_bug(error):
                 raise
+            # Data that is out of range, and a key that is too long for an index.
+            if (getattr(error.orig, "sqlstate", None) or "").startswith(("22", "54")):
+                raise UnstorableError(
+                    f"A name or a number is too large for the store ({self.backend.reason(error.orig)}); "
+                    "use a smaller one."
+                ) from None
             raise LeafwatchError(
                 f"The store {self.place} cannot be used ({self.backend.reason(error.orig)}); "
                 f"{self.backend.remedy}."

@@ -143,7 +143,10 @@ def _parsed(address: str) -> sa.URL:
         url = sa.make_url(address)
         known = url.drivername in ("postgres", "postgresql", "postgresql+psycopg")
         if known and url.database and "@" not in "".join([url.host or "", url.database, *url.query]):
-            return url.set(drivername="postgresql+psycopg")
+            url = url.set(drivername="postgresql+psycopg")
+            # Checks the hosts and ports among the options, and connects to nothing.
+            sa.create_engine(url)
+            return url
     raise LeafwatchError(
         f"{DATABASE_VARIABLE} is not a PostgreSQL address; write it as "
         "postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with %40 for any @ in the password."

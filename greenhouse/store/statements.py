@@ -57,5 +57,5 @@ def _array(column: sa.Column[Any], values: tuple[Any, ...]) -> sa.ColumnElement[
     if isinstance(column.type, sa.Text):
         return sa.cast(sa.literal(list(values), sa.types.NullType()), sa.ARRAY(sa.Text))
     # The driver is slower at this, and refuses a list that mixes whole numbers with others.
-    written = ",".join(map(str, values)).replace("None", "NULL")
+    written = ",".join(map(str, values)).replace("None", "NULL").replace("nan", "NULL")
     return sa.cast(sa.literal(f"{{{written}}}"), sa.ARRAY(column.type))
