@@ -159,6 +159,9 @@ class BucketPhotos:
         from google.api_core.exceptions import BadRequest, GoogleAPIError, NotFound
         from google.cloud.storage.exceptions import DataCorruption, InvalidResponse
 
+        if not name.strip("."):
+            # In an address these would name the bucket itself.
+            raise PhotoUnavailableError(self._absent())
         try:
             blob = self._bucket.get_blob(name, timeout=TIMEOUT_SECONDS, retry=None)
             if blob is None or blob.size is None:

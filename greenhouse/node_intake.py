@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from data_sources.clocks import MAX_AHEAD, resolve
+from data_sources.clocks import MAX_DELAY, resolve
 from data_sources.layout import Feed
 from data_sources.paging import checksum
 from data_sources.records import Sample, Stamp
@@ -58,15 +58,18 @@ def _told_apart(connection: sa.Connection, news: list[Sample], origin: Origin) -
         stamp = sample.stamp
         moment = resolve(stamp, origin.zone_of(sample.device), stamp.arrived) if stamp.arrived else None
         key = SEPARATOR.join([sample.place, "", record_key(stamp, moment) or ""])
-        keyed.append((sample, moment, (sample.device, key)))
+        keyed.append((sample, stamp.arrived, (sample.device, key)))
     stored = schema.samples.c
-    earlier = sa.select(stored.device, stored.key, stored.time).where(
+    earlier = sa.select(stored.device, stored.key, stored.time, stored.seen).where(
         stored.device.in_({sample.device for sample in news}),
         stored.key.in_({key for _, _, (_, key) in keyed}),
     )
-    times = {(device, key): time or 0 for device, key, time in connection.execute(earlier)}
-    for sample, moment, identity in keyed:
-        if moment and abs(moment.time - times.setdefault(identity, moment.time)) > MAX_AHEAD:
+    # One from an export was never seen, but was there to be seen within minutes of its time.
+    last_possible = {
+        (row.device, row.key): row.seen or (row.time or 0) + MAX_DELAY for row in connection.execute(earlier)
+    }
+    for sample, arrived, identity in keyed:
+        if arrived and arrived > last_possible.setdefault(identity, arrived):
             yield sample._replace(stamp=sample.stamp._replace(text=None))
         else:
             yield sample

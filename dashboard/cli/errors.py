@@ -1,5 +1,6 @@
 """What commands share in reporting trouble: one sentence on standard error, and no traceback."""
 
+import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,6 +14,9 @@ from greenhouse.errors import LeafwatchError
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """Ends the command with exit status 1 on an error that the user can put right. Also a decorator."""
+    if sys.stdout is sys.__stdout__ and isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
+        # Unbuffered, as in a container, Python drops without a word the part of a write that does not fit.
+        sys.stdout = open(sys.stdout.fileno(), "w", encoding=sys.stdout.encoding, closefd=False)  # noqa: SIM115
     try:
         yield
         # Or a full disk would show only as Python exits.

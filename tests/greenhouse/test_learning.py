@@ -6,26 +6,16 @@ from greenhouse.agreement import agreement
 from greenhouse.crops import add_crop
 from greenhouse.learning import go_back, learn
 from greenhouse.models import head_for, known_crops, stored_heads
-from greenhouse.review.deciding import Reviewer
-from greenhouse.review.queue import get_case
-from greenhouse.review.records import Finding
-from greenhouse.review.separating import ask_second_opinion
 from greenhouse.store.schema import heads
 from greenhouse.upgrading import renew_heads
-from greenhouse.uploads import save_upload
 from inference import diagnose, shipped_head
-
-
-def decide(store, paths, label):
-    pictures = [save_upload(store, path, path.name, "tomato") for path in paths]
-    cases = [get_case(store, ask_second_opinion(store, picture.id)) for picture in pictures]
-    Reviewer(store, "Ana").decide(cases, Finding(label=label))
+from tests.support import lessons
+from tests.support.lessons import decide
 
 
 @pytest.fixture
 def stripes(corpus):
-    """Photos unlike any tomato class, which play a disorder that only this greenhouse has."""
-    return corpus.paths(crop="rice", label="tungro")
+    return lessons.stripes(corpus)
 
 
 def test_a_new_class_is_learned_survives_an_upgrade_and_can_be_taken_back(store, corpus, stripes, leafwatch):
