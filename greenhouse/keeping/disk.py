@@ -13,8 +13,8 @@ from greenhouse.store.keeping_schema import daily_backups
 from greenhouse.store.schema import devices, photos, pictures, series
 from greenhouse.times import DAY, to_seconds
 
-# Measured on the simulated rig: a reading with its share of samples and rollups, and a frame without photos.
-READING_BYTES, FRAME_BYTES = 65, 5000
+# A reading with its share of samples and rollups, and a frame's diagnosis and observation.
+READING_BYTES, FRAME_BYTES = 60, 6000
 RECENT = 7 * DAY
 PHOTOS_WEIGHED = 300
 FURTHEST_FORECAST = timedelta(days=3650)

@@ -18,7 +18,7 @@ from greenhouse.keeping import swapping
 from greenhouse.keeping.backing_up import back_up
 from greenhouse.keeping.backup_file import Manifest, damaged, sealed_uri
 from greenhouse.keeping.copying import LEFT_OUT, Copy, new_copy
-from greenhouse.keeping.room import require_room
+from greenhouse.keeping.room import SPARE_BYTES, free_bytes, require_room
 from greenhouse.keeping.untouched import UntouchedStore, texts_in_files, texts_of
 from greenhouse.store import Store, open_store
 from greenhouse.store.schema import documents
@@ -156,7 +156,14 @@ def _checked_copy(path: Path, manifest: Manifest, file: Path) -> Iterator[Copy]:
             run(f"PRAGMA max_page_count = {2**30}")
             copy.migrate("head")
         except (sqlite3.Error, sa.exc.DBAPIError) as error:
-            raise damaged(path, str(getattr(error, "orig", error))[:200]) from None
+            cause = getattr(error, "orig", error)
+            # A good backup must never be called damaged, or someone may throw it away.
+            if "IOERR" in getattr(cause, "sqlite_errorname", "") or free_bytes(file.parent) < SPARE_BYTES:
+                raise LeafwatchError(
+                    f"Nothing was restored, since a disk failed or is full ({cause}); "
+                    "check the backup's drive and the data folder's."
+                ) from None
+            raise damaged(path, str(cause)[:200]) from None
         yield copy
 
 

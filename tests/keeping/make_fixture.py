@@ -76,6 +76,7 @@ def record(store, home, database, photos):
 
 
 def add_small_head(store):
+    """The shipped one with fewer samples, in place of a learned one, which takes over 2 MB."""
     shipped = shipped_head("tomato")
     few = {name: getattr(shipped, name)[::100] for name in ("samples", "sample_classes", "sample_notes")}
     numbers = dict.fromkeys(Lesson.model_fields, 0) | {"cases": 20, "new_classes": [], "waiting_classes": {}}

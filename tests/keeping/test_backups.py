@@ -207,6 +207,18 @@ def test_a_spoiled_backup_is_refused_and_nothing_is_touched(
     assert files_of(home.parent) == before
 
 
+def test_a_disk_that_fills_during_a_restore_is_not_blamed_on_the_backup(
+    leafwatch, home, backup, free_space, monkeypatch
+):
+    def fill_up(_copy, _uri):
+        free_space(0)
+        raise sqlite3.OperationalError("database or disk is full")
+
+    monkeypatch.setattr(copying.Copy, "fill_from_sqlite", fill_up)
+    assert "a disk failed or is full" in leafwatch("restore", backup, status=1).stderr
+    assert files_of(home) == {}
+
+
 def test_a_trigger_in_a_backup_is_not_restored(leafwatch, home, backup):
     forge(backup, "CREATE TRIGGER planted AFTER INSERT ON diary BEGIN DELETE FROM readings; END")
     leafwatch("restore", backup)
@@ -269,7 +281,10 @@ import shutil, sys
 from itertools import count
 from dashboard.cli import main
 home, stops, numbers = sys.argv.pop(1), sys.argv.pop(1), count()
-sys.addaudithook(lambda event, _: event == "os.rename" and shutil.copytree(home, f"{stops}/{next(numbers):02}"))
+def copy(event, _):
+    if event == "os.rename":
+        shutil.copytree(home, f"{stops}/{next(numbers):02}")
+sys.addaudithook(copy)
 main()
 """
 

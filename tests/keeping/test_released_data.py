@@ -16,7 +16,7 @@ from greenhouse.errors import LeafwatchError
 from greenhouse.home import STORE_FILE
 from greenhouse.keeping.backup_file import verify
 from greenhouse.mappings import load_mapping, mapping_path
-from greenhouse.models import head_for, policy_for
+from greenhouse.models import policy_for
 from greenhouse.photos import load_photo
 from greenhouse.pictures import list_pictures, load_observation
 from greenhouse.settings import load_settings
@@ -24,6 +24,7 @@ from greenhouse.store import open_store
 from greenhouse.store.postgres import Postgres
 from greenhouse.store.upgrading import known_revisions, migrate
 from inference import Observation, Policy, open_photo
+from inference.heads import Head
 from tests.keeping.make_fixture import START
 from tests.support.stored import FIXTURES, files_of, tables_of, unpack
 
@@ -65,9 +66,11 @@ def assert_whole(leafwatch, home, revision):
         assert [(each.care, each.note) for each in entries(store, *day)] == [("sprayed", "Copper, Süd row")]
         (alert,) = alerts_between(store, *day)
         assert (alert.kind, alert.acknowledged) == ("too_high", START + timedelta(minutes=57))
-        assert head_for(store, "tomato").version.startswith("learned-")
+        (head,) = tables_of(home)["heads"]
+        assert (head.active, head.origin, len(Head.from_bytes(head.data).labels)) == (True, "learned", 11)
         assert policy_for(store, "tomato") == Policy(1.01, 1.01)
-        assert list_people(store) == ([] if revision == "0005" else [("Ana", "admin")])
+        people = [(each.name, each.role) for each in list_people(store)]
+        assert people == ([] if revision == "0005" else [("Ana", "admin")])
     assert "4 readings" in leafwatch("imports", "undo", 1).stdout
 
 
