@@ -39,9 +39,8 @@ def test_every_page_escapes_every_kind_of_text(greenhouse, store, home, show, me
     greenhouse.wait(hours=-1)
     greenhouse.record([{"temperature": 45, typed("sensor"): 7}] * 20)
     table = tmp_path / "log.csv"
-    table.write_text(
-        f"time,temperature\n{utc_now() - timedelta(hours=1):%FT%TZ},21\n{utc_now() - timedelta(minutes=50):%FT%TZ},22\n"
-    )
+    times = (utc_now() - timedelta(minutes=minutes) for minutes in (60, 50))
+    table.write_text("time,temperature\n" + "".join(f"{time:%FT%TZ},21\n" for time in times))
     leafwatch("import", table, "--device", typed("logger"))
     update_settings(home, devices={UID: {"name": typed("rig")}, "camera": {"name": typed("camera")}})
     add_entry(store, "fed", utc_now() - timedelta(minutes=5), note=typed("diary"))

@@ -54,6 +54,7 @@ def test_a_phone_signs_in_and_uploads_over_https_behind_nginx(rig, leafwatch, ho
         photo = upload(page, "mine.jpg")
         assert [picture.file for picture in list_pictures(store, "upload")] == ["mine.jpg"]
         assert not scrolls_sideways(page)
+        expect(page.locator(".st-key-tab_bar")).to_be_visible()
         stranger = visit(url, ignore_https_errors=True)
         assert stranger.goto(photo).status == 401
 
