@@ -13,6 +13,8 @@ from data_sources.source import SourceError
 from data_sources.values import MAX_DEPTH
 
 PAGE_CHARACTERS = 100_000
+# No key or number is this long.
+LOOK_AHEAD = 100_000
 # Firebase's own limit for one text is 10 MB.
 MAX_VALUE_CHARACTERS = 12_000_000
 EXPORT_AGAIN = "choose Export JSON at the root of the database in the Firebase console."
@@ -155,11 +157,11 @@ class _Cutter:
         return children(node)
 
     def _next(self) -> str:
-        """The next character that is no space, with a page's worth of text after it. Empty at the end."""
+        """The next character that is no space, with enough text at hand after it. Empty at the end."""
         while True:
             if space := _SPACE.match(self._text, self._at):
                 self._at = space.end()
-            if len(self._text) - self._at > PAGE_CHARACTERS or not self._read(2 * PAGE_CHARACTERS):
+            if len(self._text) - self._at > LOOK_AHEAD or not self._read(2 * LOOK_AHEAD):
                 return self._text[self._at : self._at + 1]
 
     def _read(self, characters: int) -> bool:

@@ -13,7 +13,7 @@ from data_sources.photo_urls import parse_photo_url
 from data_sources.records import Capture, Notice, Sample, Stamp, Verdict
 from data_sources.source import Tree
 from data_sources.stamps import standard_stamp
-from data_sources.values import MAX_DEPTH, as_number, as_text
+from data_sources.values import MAX_DEPTH, MAX_KEY, as_number, as_text
 
 _SECRET = re.compile(r"(?<!by)pass(w|$)|pwd|secret|token|key$|ssid|auth", re.I)
 _OUTCOMES = ("confident", "review", "no_leaf", "unreadable")
@@ -32,15 +32,16 @@ def _leaves(node: Any, prefix: str, depth: int) -> dict[str, Any]:
         kind = type(value)
         if kind is dict or kind is list:
             if depth:
-                fields.update(_leaves(value, f"{prefix}{key}/", depth - 1))
-        elif not (value is None or _is_secret(key) or (kind is str and "://" in value)):
-            fields[prefix + key] = value
+                fields.update(_leaves(value, f"{prefix}{as_text(key, MAX_KEY) or ''}/", depth - 1))
+        elif value is not None and (name := _field_name(key)) and not (kind is str and "://" in value):
+            fields[prefix + name] = value
     return fields
 
 
 @lru_cache(maxsize=1024)
-def _is_secret(key: str) -> bool:
-    return bool(_SECRET.search(key))
+def _field_name(key: str) -> str | None:
+    """None for a secret."""
+    return None if _SECRET.search(key) else as_text(key, MAX_KEY)
 
 
 def fetch_node(tree: Tree, feed: Feed) -> Any:

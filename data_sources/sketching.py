@@ -13,7 +13,7 @@ from data_sources.paging import DAY
 from data_sources.reader import is_plausible, unprefixed
 from data_sources.source import Tree
 from data_sources.stamps import as_day, is_clock, is_day, standard_stamp
-from data_sources.values import MAX_DEPTH
+from data_sources.values import MAX_DEPTH, MAX_TEXT
 
 MAX_NODES = 3000
 MAX_CHILDREN = 300
@@ -26,7 +26,7 @@ SAMPLE_BYTES = 30_000
 AT_ONCE = 8
 
 # No database has such a key, but a file may. A mapping could not name it.
-_NO_KEY = re.compile(r"[.$#\[\]/]|^\*?$")
+_NO_KEY = re.compile(r"[.$#\[\]/\x00-\x1f\x7f\ud800-\udfff]|^\*?$")
 _NUMBERED = re.compile(r"(\D*)\d+", re.ASCII)
 _RANDOM = re.compile(r"(?=.*\d)[-\w]{16,}", re.ASCII)
 _LIST_NAME = re.compile(r"(log|reading|record|measurement)s?$|histor|riwayat", re.I)
@@ -65,7 +65,7 @@ def sketch(tree: Tree, now: int, rows: int = 30) -> Sketch:
             for (parent, key, path), node in zip(level, nodes, strict=True):
                 parent[key] = {} if isinstance(node, dict) else node
                 for place, each in enumerate(sorted(children(node))):
-                    if place >= MAX_CHILDREN or _NO_KEY.search(each):
+                    if place >= MAX_CHILDREN or _NO_KEY.search(each) or len(each) > MAX_TEXT:
                         found.unexplored.append(join(path, each))
                     else:
                         deeper.append((parent[key], each, join(path, each)))

@@ -10,7 +10,8 @@ from data_sources.written_times import is_clock as is_clock
 
 def standard_stamp(text: str, day_first: bool | None = None, *, local: bool = False) -> str | None:
     """None for what is no date with a time of day. `local` drops the claim to be UTC."""
-    written = read_written(text)
+    # Ten digits are an epoch, though from 2033 on some look like a date and an hour.
+    written = None if len(text) == 10 and text.isdecimal() else read_written(text)
     if written and written.seconds is None:
         return None
     # Frames are stored under what this gives, so an epoch, or ISO 8601 with an offset, stays as it is.

@@ -1,12 +1,13 @@
 """Numbers, switches and text, as rigs write them."""
 
-import math
 import re
 from typing import Any
 
 MAX_TEXT = 200
-# Firebase's own limit.
+LARGEST = 1e290
+# Firebase's own limits.
 MAX_DEPTH = 32
+MAX_KEY = 768
 _ON = "1 on true high open running active nyala hidup aktif encendido ligado an ein marche acceso"
 _OFF = "0 off false low closed stopped inactive mati nonaktif apagado desligado aus arret spento"
 _SWITCH_WORDS = dict.fromkeys(_ON.split(), True) | dict.fromkeys(_OFF.split(), False)
@@ -16,12 +17,10 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def as_number(value: Any) -> float | None:
-    """A finite number, or None."""
+    """None for anything else, and for a number so large that sums of it would overflow."""
     kind = type(value)
-    if kind is float:
-        return float(value) if math.isfinite(value) else None
-    if kind is int:
-        return float(value) if abs(value) < 1e300 else None
+    if kind is float or kind is int:
+        return float(value) if -LARGEST < value < LARGEST else None
     if kind is str and len(value) <= MAX_TEXT and _NUMBER.fullmatch(value.strip()):
         return as_number(float(value.strip()))
     return None

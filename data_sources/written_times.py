@@ -22,12 +22,13 @@ _DAY = (
 _BETWEEN = r"(?:[-t_, @]|at)+|(?<=\d{8})|(?<=\d{4}-\d\d-\d\d)(?=\d\d:?\d\d)"
 _TIME = re.compile(rf"{_WEEKDAY}(?:{_DAY})(?:(?:{_BETWEEN})(\d.*))?", re.ASCII)
 # A clock before the date, or before the year as C writes it.
-_CLOCK_INSIDE = re.compile(r"(|.* )(\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)[-, ]+(\d.*)", re.ASCII)
+_CLOCK_INSIDE = re.compile(r"(|.* )(\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?)[-, ]+(\w.*)", re.ASCII)
 _OFFSET = r"(?P<sign>[-+])(?P<hours>[01]?\d)(?::?(?P<minutes>[0-5]\d))?"
 # A lone digit after a point is a fraction, unless seconds follow. JavaScript names the zone in brackets.
 _CLOCK = re.compile(
     r"(?P<hour>\d\d|\d(?!\d))(?:(?P<mark>[-:._h ]?)(?P<minute>\d\d|(?<=[-:_h ])\d|(?<=\.)\d(?=\.))"
-    r"(?:(?:(?P=mark)|[:._ ])(?P<second>\d\d|(?<=\D)\d)(?:[.,]\d+|[:_]\d{3}|(?P=mark)\d{3})?)?)?"
+    r"(?:(?:(?P=mark)|(?<!-\d\d)[:._ ])(?P<second>\d\d|(?<=\D)\d)"
+    r"(?:[.,]\d+|(?:[:_]|(?P=mark))\d{3})?)?)?"
     rf" ?(?:(?P<half>[ap])\.? ?m\.?)? ?(?P<zone>[a-z]{{3,5}}|z)? ?(?:{_OFFSET}(?: \(.*\))?)?",
     re.ASCII,
 )

@@ -26,6 +26,7 @@ PICTURE_COLUMNS = {
 _PICTURE_KINDS: dict[str, PictureKind] = {"frames": "frame", "uploads": "upload"}
 # Of all sensors together, in memory at once.
 READINGS_AT_ONCE = 50_000
+SMALLEST_PAGE = 100
 TABLES = ("readings", *_PICTURE_KINDS)
 
 
@@ -45,7 +46,7 @@ def reading_rows(
     first, stop = to_seconds(start) if start else 0, to_seconds(end) if end else 2**62
     with store.read() as connection:
         sensors = sorted(connection.execute(sa.select(*series.c["device", "sensor", "kind", "id"])).all())
-        size = max(100, READINGS_AT_ONCE // (len(sensors) or 1))
+        size = max(SMALLEST_PAGE, READINGS_AT_ONCE // (len(sensors) or 1))
         # Each series is stored in order of time, so merging them spares the database a sort of everything.
         pages = (
             _pages(connection, sensor[3], rank, first, stop, size) for rank, sensor in enumerate(sensors)

@@ -8,7 +8,7 @@ from typing import Any
 
 from data_sources.layout import BARE, Feed, Meaning, join
 from data_sources.units import as_quantity, converted, unit_named
-from data_sources.values import as_switch, as_text
+from data_sources.values import as_number, as_switch, as_text
 from greenhouse.discovery.names import name_of, own_key
 from greenhouse.rollups import Points
 from greenhouse.sensors import Kind, Sensor, sensor_for
@@ -128,4 +128,5 @@ def _value(written: Any, meaning: Meaning, sensor: Sensor) -> float | None:
     if meaning.scale != 1 or meaning.offset:
         number = number * meaning.scale + meaning.offset
     value = converted(number, unit or (unit_named(meaning.unit) if meaning.unit else None), sensor.unit)
+    value = as_number(value)
     return value if value is not None and sensor.accepts(value) else None

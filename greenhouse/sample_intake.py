@@ -25,6 +25,8 @@ from greenhouse.store.statements import insert, insert_new
 MAX_SENSORS = 100
 MAX_DEVICES = 500
 MAX_SAMPLE_BYTES = 100_000
+# Longer than any path in Firebase. PostgreSQL indexes 2,700 bytes, which two such texts share.
+MAX_KEY_BYTES = 1200
 # SQLite takes 32,766 values in one statement.
 BATCH = 10_000
 # Between the parts of a sample's key. No path in a database holds it.
@@ -118,11 +120,12 @@ def _keep_new(
     candidates: dict[str, tuple[Sample, Moment | None, str]] = {}
     for sample in samples:
         fields = _to_json(sample.fields)
-        if len(fields) > MAX_SAMPLE_BYTES:
+        moment = resolve(sample.stamp, zone, now)
+        key = _key(sample, moment, feed)
+        if len(fields) > MAX_SAMPLE_BYTES or len(key.encode()) > MAX_KEY_BYTES:
             tally.set_aside += 1
         elif sample.fields:
-            moment = resolve(sample.stamp, zone, now)
-            candidates.setdefault(_key(sample, moment, feed), (sample, moment, fields))
+            candidates.setdefault(key, (sample, moment, fields))
     for key in connection.scalars(_KNOWN_KEYS, {"device": device, "keys": list(candidates)}).all():
         del candidates[key]
 

@@ -62,8 +62,9 @@ def name_of(path: str) -> Name:
     words = _telling(own)
     places = words | (parent if parent <= v.SOIL | v.ELSEWHERE else frozenset())
     sensor = own.lower() if own.lower() in SENSORS else _sensor(words, places, {*tail, *above})
-    if sensor and SENSORS[sensor].kind != "sensor":
-        sensor = None
+    relay = _relay(words - {"relay"})
+    if sensor and SENSORS[sensor].kind == "relay":
+        sensor, relay = None, sensor
     sounds_like_relay = bool(v.RELAY & (words | parent)) or bool(
         words & v.LIGHT and v.STATE & {*tail, *parent}
     )
@@ -74,7 +75,7 @@ def name_of(path: str) -> Name:
         own=own[:MAX_TEXT],
         words=words,
         sensor=sensor,
-        relay=_relay(words - {"relay"}),
+        relay=relay,
         unit=next(filter(None, (unit_named(word) for word in tail if word in v.UNITS)), None),
         marks=tuple(word for word in (*above, *tail) if word not in unmarked and word not in INITIALS),
         is_setting=any(map(is_settings, segments)) or bool(v.BOUNDS & words),

@@ -18,12 +18,12 @@ from data_sources.tables.remarks import Remarks
 from greenhouse.corrections import follow_settings
 from greenhouse.discovery.describing import describe_layout
 from greenhouse.discovery.layouts import discover
-from greenhouse.files.ledger import UNFINISHED, open_import, still_listed, sum_up, unfinished_export
+from greenhouse.files.ledger import open_import, still_listed, sum_up, unfinished_import
 from greenhouse.files.receipts import NOTHING_NEW, Receipt, describe
 from greenhouse.frame_intake import add_captures, read_notices
 from greenhouse.home import home_folder
 from greenhouse.mappings import Mapping, mapping_for_export
-from greenhouse.sample_intake import MAX_DEVICES, MAX_SENSORS, Origin, Tally, add_samples
+from greenhouse.sample_intake import MAX_DEVICES, MAX_KEY_BYTES, MAX_SENSORS, Origin, Tally, add_samples
 from greenhouse.settings import Settings
 from greenhouse.store import Store
 from greenhouse.store.import_schema import imported_frames, imported_samples
@@ -51,6 +51,7 @@ def import_database(store: Store, name: str, path: Path, settings: Settings, now
         accounts = {each.device for feed in dated if feed.for_each for each in read_feed(tree, feed, now)}
         # All of one rig's exports share a clock, so a corrected zone applies to them all.
         source = " ".join(["exports of", mapping.path.stem, *sorted(accounts)])
+        source = source.encode()[:MAX_KEY_BYTES].decode(errors="ignore")
         origin = Origin.of(source, mapping.layout, settings)
         taking = _Taking(store, name, origin, now)
         for feed in dated:
@@ -97,7 +98,7 @@ class _Taking:
     def __init__(self, store: Store, name: str, origin: Origin, now: int) -> None:
         self._store, self._name, self._origin, self._now = store, name, origin, now
         self.tally = Tally(moved=follow_settings(store, origin, now))
-        self.number = self._resumed = unfinished_export(store, name)
+        self.number = self._resumed = unfinished_import(store, "database", name)
 
     def readings(self, tree: ExportTree, feed: Feed) -> None:
         samples: Iterable[Sample]
@@ -143,9 +144,7 @@ class _Taking:
             yield connection
 
     def _listed(self, connection: sa.Connection) -> int:
-        if self.number is None:
-            self.number = open_import(connection, "database", self._name, self._now)
-            sum_up(connection, self.number, UNFINISHED)
+        self.number = self.number or open_import(connection, "database", self._name, self._now)
         return self.number
 
 

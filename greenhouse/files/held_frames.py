@@ -44,7 +44,7 @@ def withdraw_frames(connection: sa.Connection, number: int, *, had_figures: bool
         connection.execute(pictures.delete().where(pictures.c.id == frame.id))
     if going:
         roles = pictures.c["photo", "labelled_photo"]
-        unused = (photos.c.hash.not_in(sa.select(role).where(role.is_not(None))) for role in roles)
+        unused = (~sa.exists().where(role == photos.c.hash) for role in roles)
         connection.execute(photos.delete().where(*unused))
     return len(going), len(frames) - len(going)
 

@@ -21,7 +21,7 @@ from greenhouse.times import from_seconds
 from greenhouse.wording import count
 
 Kind = Literal["table", "database", "photos"]
-UNFINISHED = "Not finished: if it was stopped, import the file again or undo it."
+UNFINISHED = "Not finished: if it was stopped, import it again or undo it."
 
 
 @dataclass(frozen=True)
@@ -40,14 +40,16 @@ def list_imports(store: Store) -> list[Import]:
 
 
 def open_import(connection: sa.Connection, kind: Kind, name: str, now: int, **identity: object) -> int:
-    added = imports.insert().values(time=now, kind=kind, name=as_text(name) or "file", summary="", **identity)
+    added = imports.insert().values(
+        time=now, kind=kind, name=as_text(name) or "file", summary=UNFINISHED, **identity
+    )
     number: int = connection.execute(added.returning(imports.c.id)).scalar_one()
     return number
 
 
-def unfinished_export(store: Store, name: str) -> int | None:
-    """The import of a database's export by this name that was cut short."""
-    query = sa.select(imports.c.id).filter_by(kind="database", name=as_text(name), summary=UNFINISHED)
+def unfinished_import(store: Store, kind: Kind, name: str) -> int | None:
+    """The one by this name that was cut short."""
+    query = sa.select(imports.c.id).filter_by(kind=kind, name=as_text(name) or "file", summary=UNFINISHED)
     with store.read() as connection:
         number: int | None = connection.scalar(query)
     return number

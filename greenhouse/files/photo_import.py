@@ -18,7 +18,7 @@ from greenhouse.camera.rig_records import is_marked_copy
 from greenhouse.examination import attach, examine
 from greenhouse.files.device_names import USUAL_CAMERA, key_of
 from greenhouse.files.held_frames import add_frame, frame_identity
-from greenhouse.files.ledger import open_import, sum_up
+from greenhouse.files.ledger import open_import, still_listed, sum_up, unfinished_import
 from greenhouse.files.receipts import NOTHING_NEW, Receipt, span
 from greenhouse.settings import Settings
 from greenhouse.store import Store
@@ -45,8 +45,7 @@ def import_frames(
     device = key_of(as_text(choices.device) or USUAL_CAMERA, settings)
     settings = settings.for_device(device)
     dated = _dated(photos, choices, settings, now, remarks)
-    number, summary = None, NOTHING_NEW
-    times: list[int] = []
+    number, summary = unfinished_import(store, "photos", name), NOTHING_NEW
     moved = completed = unreadable = 0
     for done, (time, file, photo) in enumerate(dated):
         on_photo(done, len(dated))
@@ -74,10 +73,17 @@ def import_frames(
                 completed += 1
             else:
                 number = number or open_import(connection, "photos", name, now)
+                still_listed(connection, number)
                 attach(connection, add_frame(connection, number, time=time, **identity), examination)
-                times.append(time)
-                summary = f"Added {count(len(times), 'frame')}, {span(times, settings.zone)}."
-                sum_up(connection, number, summary)
+    if number:
+        with store.write() as connection:
+            own = (
+                sa.select(pictures.c.time).join(imported_frames).where(imported_frames.c.import_id == number)
+            )
+            still_listed(connection, number)
+            times = connection.scalars(own).all()
+            summary = f"Added {count(len(times), 'frame')}, {span(times, settings.zone)}."
+            sum_up(connection, number, summary)
     if unreadable == len(dated):
         advice = "A photo needs a date in its EXIF or in its name, such as 2026-06-01_08-00.jpg."
         raise SourceError(" ".join([*(remarks.skips or ["There are no photos in it."]), advice]))

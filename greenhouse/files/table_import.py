@@ -15,7 +15,7 @@ from data_sources.tables.time_columns import row_times
 from greenhouse.files.file_series import FileSeries
 from greenhouse.files.frame_tables import ExportedFrame, add_frames, holds_frames, read_frames
 from greenhouse.files.held_readings import hold, stored_points
-from greenhouse.files.ledger import UNFINISHED, open_import, still_listed, sum_up, take_back
+from greenhouse.files.ledger import open_import, still_listed, sum_up, take_back
 from greenhouse.files.receipts import NOTHING_NEW, Receipt, span
 from greenhouse.files.table_readings import read_series
 from greenhouse.files.versions import digest_of, earlier_versions, options_of, with_earlier_choices
@@ -83,7 +83,6 @@ def import_table(
             if frames and not added:
                 attempt.rollback()
                 return Receipt(None, NOTHING_NEW, remarks)
-            sum_up(connection, number, UNFINISHED)
     if series:
         summary = _add_readings(store, number, series, settings, remarks)
     else:

@@ -111,6 +111,7 @@ def test_what_is_ambiguous_is_kept_apart_and_named(record, kept_as):
             [{"kipas": "ON", "pump": 1, "lamp": False, "online": True}],
             {"fan": [1], "pump": [1], "grow_light": [0]},
         ),
+        ([{"buffer_pump": 1.0, "soil_pump": 0}], {"buffer_pump": [1], "soil_pump": [0]}),
         ([{"fan": 0}, {"fan": 1200}], {"fan_sensor": [0, 1200]}),
     ],
 )

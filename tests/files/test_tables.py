@@ -22,6 +22,7 @@ SAME = {
     "units in cells": "time,temp,hum\n2026-06-13 08:00,74.3°F,60 %\n2026-06-13 13:30,\u22122.5 ℃,61.5%",
     "american": 'Date,Time,Temp °F,Hum\n6/13/2026,8:00 AM,74.3,60\n"6/13/2026",1:30:00 pm,27.5,61.5',
     "month names": 'when,temp,hum\n13-Jun-26 08:00,23.5,60\n"June 13, 2026 1:30 PM",-2.5,61.5',
+    "no zeros": "time,temp,hum\n2026/6/13 8:0:0,23.5,60\nSat Jun 13 13:30:00 2026,-2.5,61.5",
     "epochs": "#,ts,temp,hum\n1,1781330400,23.5,60\n2,1781350200000,-2.5,61.5",
     "day numbers": "time,temp,hum\n46186.333333333,23.5,60\n46186.5625,-2.5,61.5",
     "offsets": ",temp,hum\n2026-06-13T11:30:00.250Z,-2.5,61.5\n2026-06-13 08:00:00 CEST,23.5,60",
@@ -222,3 +223,16 @@ def test_a_bad_file_gets_its_cause_and_stores_nothing(bring, stored, monkeypatch
     (message,) = bring(content, status=1).splitlines()
     assert cause in message
     assert stored("time") == []
+
+
+def test_a_column_that_is_not_there_is_named_and_nothing_is_stored(bring, stored):
+    said = bring(SAME["clean"], "--column", "temprature=skip", status=1)
+    assert 'No column is called "temprature"' in said
+    assert stored("time") == []
+    bring(SAME["long"], "--column", "hum=skip")
+    assert set(stored("sensor")) == {"temperature"}
+
+
+@pytest.mark.parametrize("encoding", ["cp9999", "hex"])
+def test_an_unknown_encoding_is_a_wrong_call(bring, encoding):
+    assert "is not an encoding" in bring(SAME["clean"], "--encoding", encoding, status=2)
