@@ -8,6 +8,7 @@ from greenhouse.notifying.recipients import Recipients
 from greenhouse.settings import Settings
 
 MAX_DOCUMENT_BYTES = 2_000_000
+_MODELS: dict[str, type[toml_files.Section]] = {SETTINGS_FILE: Settings, RECIPIENTS_FILE: Recipients}
 
 
 def check_editable(place: Document) -> Document:
@@ -19,7 +20,7 @@ def check_editable(place: Document) -> Document:
 def save_checked(place: Document, text: str, instead_of: str | None = None) -> None:
     """`instead_of` is the text that was edited, so that what was saved meanwhile is not silently lost."""
     draft = "your text"
-    if model := {SETTINGS_FILE: Settings, RECIPIENTS_FILE: Recipients}.get(place.name):
+    if model := _MODELS.get(place.name):
         toml_files.validate(model, toml_files.parse(text, draft).unwrap(), draft)
     else:
         parse_mapping(text, draft)

@@ -8,6 +8,8 @@ from greenhouse.devices import list_devices
 from greenhouse.diary import add_entry
 from tests.support.greenhouse import STEP, Greenhouse
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture
 def house(store):

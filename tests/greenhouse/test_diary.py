@@ -7,6 +7,8 @@ from greenhouse.errors import LeafwatchError
 from greenhouse.lesion_growth import treatment_effects
 from greenhouse.trends import DailySpread
 
+pytestmark = pytest.mark.both_databases
+
 NOW = datetime(2026, 6, 8, 12, tzinfo=UTC)
 DAY = timedelta(days=1)
 

@@ -10,6 +10,8 @@ from greenhouse.sample_intake import MAX_SENSORS
 from tests.support.greenhouse import START, STEP
 from tests.support.rig import UID, node
 
+pytestmark = pytest.mark.both_databases
+
 BERLIN = ZoneInfo("Europe/Berlin")
 
 

@@ -17,6 +17,8 @@ from greenhouse.store.review_schema import decisions
 from greenhouse.uploads import save_upload
 from tests.support.cases import add_frame, doubtful_uploads, sampled_key, sure
 
+pytestmark = pytest.mark.both_databases
+
 
 @pytest.fixture
 def case(store, corpus):
