@@ -18,6 +18,7 @@ PAGE_SIZE = 1000
 DAY = 86400
 # What appears between two reads this close together has only just arrived.
 WITNESS_SECONDS = 5 * 60
+_SORTED_DAY = re.compile(r"\d{4}[-_]\d\d[-_]\d\d")
 _PADDED_CLOCK = re.compile(r"\d\d(\D\d\d)+")
 
 
@@ -128,10 +129,18 @@ def _day_page(tree: Tree, feed: Feed, cursor: str | None, now: int) -> Page:
         records = {join(day, each): row for each, row in rows.items()}
         if page.more and key:
             return Page(records, f"{day}/{key}", True, passed_over=page.passed_over)
-    following = _next_day(tree, feed, as_day(day, feed.day_first) or date.min, now)
-    if following:
+    if not _is_last_day(tree, feed, day) and (
+        following := _next_day(tree, feed, as_day(day, feed.day_first) or date.min, now)
+    ):
         return Page(records, f"{following}/", True)
     return Page(records, f"{day}/{key}" if day else None, False)
+
+
+def _is_last_day(tree: Tree, feed: Feed, day: str) -> bool:
+    """Where dates sort in order, an empty reply shows it. Listing years of days at every poll is costly."""
+    with suppress(TooLargeError):
+        return bool(_SORTED_DAY.fullmatch(day)) and not tree.first(feed.path, 1, key_after(day))
+    return False
 
 
 def _next_day(tree: Tree, feed: Feed, after: date, now: int) -> str | None:

@@ -14,9 +14,10 @@ from greenhouse.errors import LeafwatchError
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """Ends the command with exit status 1 on an error that the user can put right. Also a decorator."""
-    if sys.stdout is sys.__stdout__ and isinstance(getattr(sys.stdout, "buffer", None), io.RawIOBase):
+    output = sys.__stdout__
+    if output and output is sys.stdout and isinstance(output.buffer, io.RawIOBase):
         # Unbuffered, as in a container, Python drops without a word the part of a write that does not fit.
-        sys.stdout = open(sys.stdout.fileno(), "w", encoding=sys.stdout.encoding, closefd=False)  # noqa: SIM115
+        sys.stdout = open(output.fileno(), "w", encoding=output.encoding, closefd=False)  # noqa: SIM115
     try:
         yield
         # Or a full disk would show only as Python exits.

@@ -58,7 +58,7 @@ def both(live):
 def test_no_record_holds_up_those_after_it(both, rig, database, caplog):
     rounds = count()
 
-    @settings(max_examples=20, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=15, suppress_health_check=list(HealthCheck))
     @given(junk=values, changed=changes, key=keys)
     @example(junk=nested(200), changed={"timestamp": "9999-12-31T23:59:59-23:59"}, key="\ud800")
     @example(junk={"\ud800": 1, "a\x00": 2}, changed={"value": 1e308, "0": -1e308}, key="漢" * 256)

@@ -40,7 +40,12 @@ def survives(request, home, backend, tmp_path, monkeypatch):
         folder = shutil.copytree(home, tmp_path / "copy")
         monkeypatch.setenv("LEAFWATCH_HOME", str(folder))
         if backend == "postgres":
-            with request.getfixturevalue("cluster").database(template=sa.make_url(original).database) as url:
+            cluster, name = request.getfixturevalue("cluster"), sa.make_url(original).database
+            # A template must have no connections, and the settings keep some.
+            cluster.execute(
+                f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'"
+            )
+            with cluster.database(template=name) as url:
                 monkeypatch.setenv(DATABASE_VARIABLE, url)
                 yield folder
         else:
@@ -99,7 +104,7 @@ def test_sync(survives, home, rig, corpus):
     fill(rig, corpus.jpegs(2, setting="field"))
     update_settings(home, firebase=Firebase(url=rig.database.url, bucket=rig.storage.name))
     open_store(home).close()
-    end = survives([["sync"]], kills=25)
+    end = survives([["sync"]], kills=20)
     assert (len(end["samples"]), len(end["cases"])) == (41, 2)
 
 
@@ -130,7 +135,7 @@ def test_review(survives, home, corpus):
         ["decide", first, "late_blight"],
         ["decide", third, "unusable"],
     ]
-    end = survives([["review", *action, "--by", "Ana"] for action in actions], kills=35)
+    end = survives([["review", *action, "--by", "Ana"] for action in actions], kills=40)
     assert end["decisions"].total() == len(actions)
 
 

@@ -10,7 +10,9 @@ import pytest
 
 from benchmarks.speed.traffic import FREE_BYTES, month_of_traffic
 from data_sources import paging
+from data_sources.layout import Feed
 from greenhouse.pictures import frame_figures
+from greenhouse.times import to_seconds
 from greenhouse.uploads import save_upload
 from inference.backbone import Graph
 from tests.support.rig import CAMERA_LISTS
@@ -22,6 +24,15 @@ def test_a_month_stays_under_three_percent_of_the_quota_on_one_connection(home):
     traffic = month_of_traffic(home, minutes=60)
     assert traffic.kept_alive < 0.015 * FREE_BYTES
     assert traffic.never_kept < 0.03 * FREE_BYTES
+
+
+def test_polling_a_year_of_dated_lists_costs_no_more_than_a_day(live, database):
+    days = [f"{live.now - timedelta(days=back):%Y-%m-%d}" for back in range(365)]
+    database.set("log", {day: {"00:00:00": {"temperature": 20}} for day in days})
+    feed = Feed(path="log", shape="days", device="shed")
+    page = paging.feed_page(live.source.tree, feed, f"{days[0]}/00:00:00", to_seconds(live.now))
+    assert (page.records, page.more) == ({}, False)
+    assert database.bytes_sent < 500
 
 
 @pytest.mark.both_databases

@@ -5,8 +5,10 @@ import os
 import pkgutil
 import signal
 import sys
+from types import ModuleType
 from typing import NamedTuple
 
+import pytest
 import sqlalchemy as sa
 from click.testing import CliRunner
 
@@ -44,7 +46,10 @@ def run(commands, kill_at=None):
     """A step is the end of a statement, either side of a commit, or the moment before a file is replaced."""
     ours, theirs = _forks.Pipe(duplex=False)
     process = _forks.Process(target=_work, args=(commands, dict(os.environ), kill_at, theirs))
-    process.start()
+    # The child would run the main script, which may by now be a page that Streamlit has put there.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(sys.modules, "__main__", ModuleType("__main__"))
+        process.start()
     theirs.close()
     acknowledged, steps = ours.recv()
     process.join()
