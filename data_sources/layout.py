@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 from data_sources.units import unit_named
+from data_sources.values import MAX_DEPTH
 
 # latest: one node, overwritten. list: keys that only grow. days: such lists under a key for each date.
 # reused: a list whose keys come round again, such as uptimes or an array's positions.
@@ -17,6 +18,7 @@ Clock = Literal["checked", "trusted", "local"]
 EACH = "*"
 # The field of a record that is a bare value.
 BARE = "value"
+LONGEST_INTERVAL = 366 * 86400
 _FORBIDDEN_IN_PATHS = re.compile(r"[.$#\[\]]|^/|/$|//")
 
 
@@ -77,8 +79,10 @@ class Feed(_Part):
     def __post_init__(self) -> None:
         for path in (self.path, *self.parts):
             _check_path(path)
-        if not self.device or self.interval_seconds < 1 or self.date_levels < 1:
-            raise ValueError("readings need a device, and an interval and date levels of 1 or more")
+        if not self.device or "\0" in self.device:
+            raise ValueError("readings need a device")
+        if not (1 <= self.interval_seconds <= LONGEST_INTERVAL and 1 <= self.date_levels <= MAX_DEPTH):
+            raise ValueError(f"the interval must be 1 second to a year, and date levels 1 to {MAX_DEPTH}")
         if self.for_each and self.shape != "latest":
             raise ValueError(f"only a path of the shape latest can end in {EACH}")
 

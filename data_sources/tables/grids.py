@@ -23,7 +23,8 @@ Row = tuple[int, tuple[Cell, ...]]
 
 SEPARATORS = "\t;,|"
 MAX_COLUMNS = 500
-MAX_LINE = 1_000_000
+# Under the library's limit for a cell, which only a stray quote can then reach.
+MAX_LINE = 100_000
 # Excel's own limit.
 MAX_SHEET_ROWS = 1_048_576
 MAX_UNPACKED_BYTES = 300_000_000
@@ -44,8 +45,7 @@ def text_rows(content: bytes, encoding: str | None, separator: str) -> Iterator[
             line = reader.line_num + 1
     except csv.Error:
         raise SourceError(
-            f"Line {line} has a quote that is never closed, or a cell of over {csv.field_size_limit():,} "
-            "characters; repair it."
+            f"Line {line} has a quote that is never closed, or is not CSV; repair it."
         ) from None
 
 
@@ -92,7 +92,7 @@ def _lines(content: bytes, encoding: str | None) -> Iterator[str]:
         text = io.TextIOWrapper(io.BytesIO(content), encoding or "utf-8-sig", newline="")
         while line := text.readline(MAX_LINE + 1):
             if len(line) > MAX_LINE:
-                raise SourceError(f"The file has a line of over {MAX_LINE:,} characters; save it as CSV.")
+                raise SourceError(f"The file has a line of over {MAX_LINE:,} characters; shorten it.")
             yield line
     except UnicodeError:
         cause = f"The file is not text in {encoding or 'UTF-8'}"

@@ -66,7 +66,7 @@ def _names_for(text: str, number: int | None) -> set[str]:
 
 
 def read_table(content: bytes, choices: Choices, remarks: Remarks) -> Table:
-    if not content.strip():
+    if not content or content.isspace():
         raise SourceError("The file is empty; save it again.")
     if content.startswith(grids.OLD_WORKBOOK_START):
         raise SourceError("The workbook is an old .xls or has a password; save it as plain .xlsx or as CSV.")
@@ -119,10 +119,12 @@ def _from_workbook(sheets: dict[str, Iterator[Row]], choices: Choices, remarks: 
 def _start(rows: Iterator[Row], choices: Choices) -> _Start | None:
     filled = (row for row in rows if row[1].count("") < len(row[1]))
     top = list(islice(filled, HEADER_WITHIN))
+    # One column more than a table may have is enough to find its headings, and to refuse it.
+    starts = [cells[: grids.MAX_COLUMNS + 1] for _, cells in top]
     # A heading that names a time is surer than dates alone, which a logger's preamble has too.
     for heads_table in (_names_time, _above_dates):
-        for place, (_, cells) in enumerate(top):
-            under = [row for _, row in top[place + 1 : place + 11]]
+        for place, cells in enumerate(starts):
+            under = starts[place + 1 : place + 11]
             if (
                 len(cells) > 1
                 and under
@@ -145,8 +147,9 @@ def _names_time(cells: Sequence[Cell], under: list[tuple[Cell, ...]], choices: C
 
 
 def _above_dates(cells: Sequence[Cell], under: list[tuple[Cell, ...]], _choices: Choices) -> bool:
-    dated = [[place < len(row) and is_dated(row[place]) for row in under] for place in range(len(cells))]
-    return any(column[0] and 2 * sum(column) > len(column) for column in dated)
+    places = (place for place, cell in enumerate(under[0][: len(cells)]) if is_dated(cell))
+    counts = (sum(place < len(row) and is_dated(row[place]) for row in under) for place in places)
+    return any(2 * count > len(under) for count in counts)
 
 
 def _headings(cells: Sequence[Cell], choices: Choices) -> list[Heading]:

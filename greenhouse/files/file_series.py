@@ -33,7 +33,7 @@ class FileSeries(NamedTuple):
 
     def parts(self) -> Iterator[tuple[Points, list[float | None]]]:
         """Its readings, with None for what the sensor cannot give, beside the values as written."""
-        good = {
+        good: dict[float | None, float] = {
             value: value for value in set(self.values) if value is not None and self.sensor.accepts(value)
         }
         for start in range(0, len(self.times), READINGS_AT_ONCE):

@@ -188,7 +188,7 @@ def _wide_columns(
 def _long_columns(
     table: Table,
     place: int,
-    streams: Sequence[tuple[str, str, str]],
+    streams: Sequence[tuple[str, ...]],
     times: list[int | None],
     choices: Choices,
     remarks: Remarks,

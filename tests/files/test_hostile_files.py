@@ -3,13 +3,15 @@
 import csv
 import io
 import json
-from contextlib import suppress
+import zipfile
+from contextlib import nullcontext, suppress
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from data_sources import json_pages
 from data_sources.clocks import resolve
@@ -25,6 +27,8 @@ from data_sources.tables.headings import read_heading
 from data_sources.tables.numbers import read_number
 from data_sources.tables.remarks import Remarks
 from data_sources.units import as_quantity
+from greenhouse.documents import document
+from greenhouse.errors import LeafwatchError
 from greenhouse.export import reading_rows
 from greenhouse.files.intake import import_file
 from greenhouse.files.ledger import undo_import
@@ -103,13 +107,12 @@ VALUES = st.sampled_from(
         "gs://b/\0",
     ]
 )
-TREES = st.recursive(
-    VALUES, lambda inner: st.lists(inner, max_size=4) | st.dictionaries(KEYS, inner, max_size=4)
-)
+FLAT = st.lists(VALUES, max_size=3) | st.dictionaries(KEYS, VALUES, max_size=3)
+TREES = VALUES | FLAT | st.lists(FLAT, max_size=2) | st.dictionaries(KEYS, FLAT, max_size=2)
 RECORDS = st.builds(
     lambda usual, odd: usual | odd,
     st.sampled_from([{"temp": 20}, {"hum": 60, "timestamp": "2026-06-13_08-00"}, {"filename": "a.jpg"}]),
-    st.dictionaries(KEYS, VALUES | TREES, max_size=4),
+    st.dictionaries(KEYS, TREES, max_size=4),
 )
 LISTS = st.dictionaries(KEYS | st.integers(1, 9).map(lambda n: push_id(NOW - 180 * n)), RECORDS, max_size=5)
 ROOTS = st.sampled_from(["log", "SensorsData", "brown_spots_percentage", "next_photo_estimate"]) | KEYS
@@ -168,6 +171,43 @@ def test_any_table_is_stored_and_undone_or_refused(store, home, tmp_path, headin
             [["time", *headings], *([time, *cells[: len(headings)]] for time, cells in rows)]
         )
     stored_or_refused(store, home, tmp_path / "any.csv")
+
+
+@pytest.mark.parametrize("cell", [b"45000.5", b"23.5"], ids=["time", "value"])
+@pytest.mark.parametrize("number", [b"9" * 400, b"1e999", b"-1e308", b"2958466", b"x"], ids=lambda n: n[:8])
+def test_a_workbook_with_an_absurd_number_is_stored_or_refused(store, home, tmp_path, cell, number):
+    book = Workbook()
+    for row in (["time", "x"], [45000.5, 23.5], [45001, 20]):
+        book.active.append(row)
+    book.active["A2"].number_format = "yyyy-mm-dd hh:mm"
+    book.save(content := io.BytesIO())
+    with zipfile.ZipFile(content) as whole, zipfile.ZipFile(tmp_path / "any.xlsx", "w") as changed:
+        for name in whole.namelist():
+            changed.writestr(name, whole.read(name).replace(cell, number))
+    stored_or_refused(store, home, tmp_path / "any.xlsx")
+
+
+@pytest.mark.both_databases
+@pytest.mark.parametrize(
+    ("usual", "absurd", "refused"),
+    [
+        ("interval_seconds = 180", f"interval_seconds = {10**18}", True),
+        ("interval_seconds = 180", f"date_levels = {10**12}", True),
+        ('device = "rig"', r'device = "\u0000"', True),
+        ('sensor = "ph"', 'sensor = "ph", scale = 1e308', False),
+        ('sensor = "ph"', r'sensor = "\u0000"', False),
+    ],
+)
+def test_a_mapping_with_an_absurd_value_is_followed_or_named(store, tmp_path, usual, absurd, refused):
+    path = tmp_path / "log.json"
+    path.write_text(json.dumps({"log": {push_id(NOW - 180 * step): {"ph": 6} for step in (1, 2)}}))
+    import_file(store, path.name, path, Choices(), Settings(), NOW)
+    mapping = document(store.home, "mappings/export-1.toml")
+    assert usual in mapping.read()
+    mapping.write(mapping.read().replace(usual, absurd))
+    with pytest.raises(LeafwatchError, match="export-1") if refused else nullcontext():
+        import_file(store, path.name, path, Choices(), Settings(), NOW)
+    assert len(json.loads(json.dumps(list(reading_rows(store, UTC)), allow_nan=False))) == 2
 
 
 def as_maps(node):

@@ -112,11 +112,11 @@ def test_a_broken_export_is_placed_by_line_and_column_and_stores_nothing(bring, 
     ("name", "content", "limit"),
     [
         ("a.json", lambda: json.dumps({"photo": "x" * 13_000_000}), "12 million characters"),
-        ("a.csv", lambda: "time,temp\n" + "," * (grids.MAX_LINE + 1), "1,000,000 characters"),
-        ("a.csv", lambda: TABLE + "x" * 140_000, "131,072 characters"),
+        ("a.csv", lambda: "time,temp\n" + "," * (grids.MAX_LINE + 1), "100,000 characters"),
+        ("a.csv", lambda: "time" + ",x" * 9000 + "\n2026-06-01" + ",1" * 9000, "500 columns"),
         ("a.csv", lambda: "time" + ",x" * 499 + "\n" + "2026-06-01,1\n" * 25_000, "12 million cells"),
     ],
-    ids=["text", "line", "cell", "cells"],
+    ids=["text", "line", "columns", "cells"],
 )
 def test_a_file_past_a_limit_is_told_the_limit(bring, name, content, limit):
     assert limit in bring(content(), name=name, status=1)
