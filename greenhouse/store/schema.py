@@ -109,11 +109,17 @@ pictures = sa.Table(
     sa.Column("thinned", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.UniqueConstraint("device", "key"),
     sa.Index(None, "kind", "time"),
+    sa.Index(None, "kind", "device", "id"),
+    sa.Index(None, "kind", "device", "time"),
     *(
         sa.Index(name, *columns, sqlite_where=held, postgresql_where=held)
         for role in ("photo", "labelled_photo")
         for held in [sa.text(f"{role} IS NOT NULL")]
-        for name, columns in [(f"ix_pictures_with_{role}", ["kind", "time"]), (f"ix_pictures_{role}", [role])]
+        for name, columns in [
+            (f"ix_pictures_with_{role}", ["kind", "time"]),
+            (f"ix_pictures_device_with_{role}", ["kind", "device", "time"]),
+            (f"ix_pictures_{role}", [role]),
+        ]
     ),
 )
 
