@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 import sqlalchemy as sa
 
 from greenhouse.devices import Device
 from greenhouse.files.device_names import given_names
 from greenhouse.settings import Settings
-from greenhouse.store import Store
+from greenhouse.store import Store, schema
 from greenhouse.store.schema import pictures, samples
 from greenhouse.times import from_seconds
 
@@ -21,39 +22,52 @@ class Camera:
     last_frame: datetime
 
 
+def _cameras() -> sa.Select[Any]:
+    """Each one's key and latest time, first stored first. It leaps along an index, where GROUP BY scans."""
+    frames = sa.select(pictures).where(pictures.c.kind == "frame")
+
+    def among_frames(extreme: Any, *which: Any) -> Any:
+        return frames.with_only_columns(extreme).where(*which).scalar_subquery()
+
+    least_key = sa.func.min(pictures.c.device)
+    keys = sa.select(among_frames(least_key).label("device")).cte(recursive=True)
+    following = among_frames(least_key, pictures.c.device > keys.c.device)
+    keys = keys.union_all(sa.select(following).select_from(keys).where(keys.c.device.is_not(None)))
+    own = pictures.c.device == keys.c.device
+    return (
+        sa.select(keys.c.device, among_frames(sa.func.max(pictures.c.time), own))
+        .where(keys.c.device.is_not(None))
+        .order_by(among_frames(sa.func.min(pictures.c.id), own))
+    )
+
+
+_CAMERAS = _cameras()
+
+
 def list_cameras(store: Store, settings: Settings) -> list[Camera]:
     """The one with the latest frame comes first."""
-    query = sa.select(pictures.c.device, sa.func.max(pictures.c.time)).where(pictures.c.kind == "frame")
     with store.read() as connection:
-        rows = connection.execute(
-            query.group_by(pictures.c.device).order_by(sa.func.min(pictures.c.id))
-        ).all()
+        rows = connection.execute(_CAMERAS).all()
         from_files = given_names(connection)
-    cameras = [
-        Camera(
-            key,
-            settings.device(key).name
-            or from_files.get(key, f"Camera {number}" if len(rows) > 1 else "Camera"),
-            from_seconds(last),
+    cameras = []
+    for number, (key, last) in enumerate(rows, 1):
+        usual = f"Camera {number}" if len(rows) > 1 else "Camera"
+        cameras.append(
+            Camera(key, settings.device(key).name or from_files.get(key, usual), from_seconds(last))
         )
-        for number, (key, last) in enumerate(rows, 1)
-    ]
     return sorted(cameras, key=lambda camera: camera.last_frame, reverse=True)
 
 
 def devices_beside(store: Store, camera: str, devices: Sequence[Device]) -> list[Device]:
     """Those that write to the camera's database, or else all."""
 
-    def source_of(table: sa.Table, key: str) -> object:
-        return connection.scalar(sa.select(table.c.source).where(table.c.device == key).limit(1))
+    def source_of(table: sa.Table, key: Any) -> Any:
+        return sa.select(table.c.source).where(table.c.device == key).limit(1).scalar_subquery()
 
     if len(devices) < 2:
         return list(devices)
+    key = schema.devices.c.key
     with store.read() as connection:
-        source = source_of(pictures, camera)
-        beside = [
-            each
-            for each in devices
-            if each.key == camera or (source and source == source_of(samples, each.key))
-        ]
-    return beside or list(devices)
+        sharing = sa.select(key).where(source_of(samples, key) == source_of(pictures, camera))
+        beside = {camera, *connection.scalars(sharing)}
+    return [each for each in devices if each.key in beside] or list(devices)

@@ -103,15 +103,6 @@ def relay_spans(store: Store, channel: Channel, start: datetime, end: datetime) 
     return [Span(from_seconds(since), from_seconds(until), on) for since, until, on in runs]
 
 
-def readings_between(
-    store: Store, channel: Channel, start: datetime, end: datetime
-) -> list[tuple[datetime, float]]:
-    """Every good reading, unthinned."""
-    with store.read() as connection:
-        points = good_readings(connection, channel.id, to_seconds(start), to_seconds(end))
-    return [(from_seconds(time), value) for time, value in points]
-
-
 def _buckets(
     store: Store, channel: Channel, start: datetime, end: datetime, max_points: int
 ) -> tuple[list[Bucket], int]:

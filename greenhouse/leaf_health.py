@@ -1,14 +1,14 @@
 """What the camera's frames say over days, and what it saw last."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
 from functools import partial
 
 import sqlalchemy as sa
 
-from greenhouse.pictures import FrameFigures, Picture, frame_figures, list_pictures, taken_by
+from greenhouse.pictures import FrameFigures, Picture, frame_figures, list_pictures
 from greenhouse.store import Store
 from greenhouse.store.schema import pictures
 from greenhouse.times import from_seconds
@@ -38,21 +38,28 @@ class LeafHealth:
 def leaf_health(
     store: Store, start: datetime, end: datetime, zone: tzinfo, camera: str | None = None
 ) -> LeafHealth:
-    frames = frame_figures(store, start, end, camera)
-    not_ruled_out = [f for f in frames if f.measurable is not False and f.decided_kind != "unusable"]
-    readable = [frame for frame in not_ruled_out if frame.measurable]
+    frames = dated(frame_figures(store, start, end, camera), zone)
+    not_ruled_out = [
+        (day, f) for day, f in frames if f.measurable is not False and f.decided_kind != "unusable"
+    ]
+    readable = [(day, frame) for day, frame in not_ruled_out if frame.measurable]
     return LeafHealth(
-        lesion=daily_spreads(((frame.time, frame.lesion_percent) for frame in readable), zone),
-        brown=daily_spreads(((frame.time, frame.brown_percent) for frame in readable), zone),
-        rig_brown=daily_spreads(((frame.time, frame.rig_brown_percent) for frame in not_ruled_out), zone),
-        confidence=daily_spreads(((frame.time, frame.confidence) for frame in readable), zone),
-        verdicts=_count([(f.time, _settled(f)) for f in readable], zone),
-        rig_verdicts=_count([(f.time, f.rig_label) for f in not_ruled_out if f.rig_label], zone),
-        flagged=[frame for frame in readable if frame.outcome == "review" and not frame.decided_label],
-        frames_by_day=Counter(frame.time.astimezone(zone).date() for frame in frames),
+        lesion=daily_spreads((day, frame.lesion_percent) for day, frame in readable),
+        brown=daily_spreads((day, frame.brown_percent) for day, frame in readable),
+        rig_brown=daily_spreads((day, frame.rig_brown_percent) for day, frame in not_ruled_out),
+        confidence=daily_spreads((day, frame.confidence) for day, frame in readable),
+        verdicts=_count((day, _settled(frame)) for day, frame in readable),
+        rig_verdicts=_count((day, frame.rig_label) for day, frame in not_ruled_out if frame.rig_label),
+        flagged=[frame for _, frame in readable if frame.outcome == "review" and not frame.decided_label],
+        frames_by_day=Counter(day for day, _ in frames),
         left_out=len(frames) - len(not_ruled_out),
         unexamined=len(not_ruled_out) - len(readable),
     )
+
+
+def dated(frames: Iterable[FrameFigures], zone: tzinfo) -> list[tuple[date, FrameFigures]]:
+    """Each with its day on the greenhouse's calendar."""
+    return [(frame.time.astimezone(zone).date(), frame) for frame in frames]
 
 
 def day_start(day: date, zone: tzinfo) -> datetime:
@@ -88,7 +95,7 @@ def frame_times(store: Store, camera: str | None = None) -> tuple[datetime, date
     """When the first and the latest frame were taken."""
     # Two queries, as SQLite finds one extreme from the index but scans for both at once.
     ends = (sa.func.min(pictures.c.time), sa.func.max(pictures.c.time))
-    own = (pictures.c.kind == "frame") & (taken_by(camera) if camera else sa.true())
+    own = (pictures.c.kind == "frame") & (pictures.c.device == camera if camera else sa.true())
     with store.read() as connection:
         first, last = (connection.scalar(sa.select(end).where(own)) for end in ends)
     return None if first is None or last is None else (from_seconds(first), from_seconds(last))
@@ -100,8 +107,8 @@ def _settled(frame: FrameFigures) -> str | None:
     return frame.label if frame.outcome == "confident" else None
 
 
-def _count(labels: list[tuple[datetime, str | None]], zone: tzinfo) -> dict[date, Counter[str | None]]:
+def _count(labels: Iterable[tuple[date, str | None]]) -> dict[date, Counter[str | None]]:
     by_day: dict[date, Counter[str | None]] = defaultdict(Counter)
-    for moment, label in labels:
-        by_day[moment.astimezone(zone).date()][label] += 1
+    for day, label in labels:
+        by_day[day][label] += 1
     return dict(by_day)

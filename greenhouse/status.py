@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Literal
 
 from greenhouse.alerting.checking import check_alerts
@@ -46,9 +47,13 @@ def device_statuses(store: Store, settings: Settings, now: datetime) -> list[Dev
         checked = True
     devices, alerts = list_devices(store, settings), open_alerts(store)
     own: dict[str, list[Alert]] = {device.key: [] for device in devices}
+
+    @cache
+    def shown_with(key: str) -> str:
+        return key if key in own else devices_beside(store, key, devices)[0].key
+
     for alert in alerts if devices else ():
-        key = alert.device if alert.device in own else devices_beside(store, alert.device, devices)[0].key
-        own[key].append(alert)
+        own[shown_with(alert.device)].append(alert)
     statuses = [
         DeviceStatus(device, own[device.key], _at_best(device, now, checked=checked)) for device in devices
     ]

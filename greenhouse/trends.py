@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, tzinfo
+from datetime import date
 from itertools import pairwise
 from statistics import quantiles
 
@@ -32,17 +32,13 @@ class Progress:
     days: int
     longest_gap_days: int
 
-    @property
-    def relative(self) -> float:
-        return self.area / (100 * self.days)
 
-
-def daily_spreads(values: Iterable[tuple[datetime, float | None]], zone: tzinfo) -> list[DailySpread]:
-    """Oldest first, by the greenhouse's calendar. A day with no value is absent, not zero."""
+def daily_spreads(values: Iterable[tuple[date, float | None]]) -> list[DailySpread]:
+    """Oldest first. A day with no value is absent, not zero."""
     by_day: dict[date, list[float]] = defaultdict(list)
-    for time, value in values:
+    for day, value in values:
         if value is not None:
-            by_day[time.astimezone(zone).date()].append(value)
+            by_day[day].append(value)
     spreads = []
     for day, numbers in sorted(by_day.items()):
         low, median, high = quantiles(numbers, method="inclusive") if len(numbers) > 1 else numbers * 3

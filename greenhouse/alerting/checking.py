@@ -1,8 +1,7 @@
 """Brings the stored alerts up to date. Safe to call at any time, and cheap when nothing is new."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -13,18 +12,18 @@ from greenhouse.alerting.findings import Finding, dismissed, times_raised
 from greenhouse.alerting.ledger import Ledger
 from greenhouse.alerting.records import alerts_between, open_alerts
 from greenhouse.alerting.rules import bands, camera, leaves, probes, water
+from greenhouse.cameras import list_cameras
 from greenhouse.devices import Device, list_devices
 from greenhouse.diary import entries
 from greenhouse.health import catching_up
-from greenhouse.leaf_health import frame_times
-from greenhouse.pictures import PICTURES, FrameFigures, picture_from
+from greenhouse.pictures import PICTURES, frame_figures, picture_from
 from greenhouse.settings import Settings
 from greenhouse.store import Store
 from greenhouse.store.care_schema import alert_checks
 from greenhouse.store.review_schema import cases, decisions
 from greenhouse.store.schema import pictures
 from greenhouse.store.statements import insert
-from greenhouse.times import DAY, from_seconds, in_words, to_seconds
+from greenhouse.times import DAY, in_words, to_seconds
 
 # A cause comes before what it accounts for.
 DEVICE_RULES = (
@@ -135,18 +134,18 @@ def _camera_findings(
     store: Store, settings: Settings, now: datetime, confirmed: Sequence[Finding]
 ) -> dict[str, tuple[int, list[Finding]]]:
     """For each camera, the time of its last frame and its findings."""
-    span = frame_times(store)
+    cameras = list_cameras(store, settings)
     # Half-read lists would make a working camera look silent.
-    if span is None or catching_up(store):
+    if not cameras or catching_up(store):
         return {}
-    start = span[1] - timedelta(days=FRAME_DAYS)
+    start = cameras[0].last_frame - timedelta(days=FRAME_DAYS)
     earlier = alerts_between(store, start, now)
     outages = [alert for alert in earlier if alert.kind == "no_data"]
     diary = entries(store, start, now)
     labels = {finding.subject for finding in confirmed if finding.changes[-1].problem}
     found = {}
-    for name, frames in _frames_by_camera(store, start):
-        own = settings.for_device(name)
+    for name in (each.key for each in cameras if each.last_frame >= start):
+        frames, own = frame_figures(store, start, camera=name), settings.for_device(name)
         suspicions = list(leaves.suspected(frames, own.crop, labels))
         # A new model or threshold may have taken away every frame that an open alert rested on.
         if any(frame.measurable for frame in frames):
@@ -164,17 +163,6 @@ def _camera_findings(
         ]
         found[name] = to_seconds(frames[-1].time), findings + suspicions
     return found
-
-
-def _frames_by_camera(store: Store, start: datetime) -> Iterator[tuple[str, list[FrameFigures]]]:
-    columns = [PICTURES.selected_columns[name] for name in ("device", *FrameFigures._fields)]
-    query = PICTURES.with_only_columns(*columns).order_by(pictures.c.time)
-    query = query.where(pictures.c.kind == "frame", pictures.c.time >= to_seconds(start))
-    frames = defaultdict(list)
-    with store.read() as connection:
-        for device, picture_id, time, *figures in connection.execute(query).all():
-            frames[device].append(FrameFigures(picture_id, from_seconds(time), *figures))
-    yield from frames.items()
 
 
 def _fingerprint(*grounds: object) -> str:

@@ -7,14 +7,22 @@ import sqlalchemy as sa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from greenhouse.history import MAX_POINTS, line, readings_between, relay_spans, summary
+from greenhouse.history import MAX_POINTS, line, relay_spans, summary
+from greenhouse.rollups import good_readings
 from greenhouse.store import open_store
+from greenhouse.times import from_seconds, to_seconds
 from tests.support.greenhouse import START, STEP, Greenhouse
 
 DAY = timedelta(days=1)
 BARE = dict.fromkeys(
     ["humidity", "moisture", "waterlevel", "wateranalog", "natrium", "phosphorus", "kalium", "relays"]
 )
+
+
+def readings_between(store, channel, start, end):
+    with store.read() as connection:
+        points = good_readings(connection, channel.id, to_seconds(start), to_seconds(end))
+    return [(from_seconds(time), value) for time, value in points]
 
 
 @pytest.fixture(scope="module")

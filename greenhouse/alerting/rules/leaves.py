@@ -8,7 +8,7 @@ import numpy as np
 from greenhouse.alerting.findings import Change, Finding, Problem, dismissed, steady_changes
 from greenhouse.alerting.rules.camera import times_of
 from greenhouse.diary import Entry
-from greenhouse.leaf_health import day_start
+from greenhouse.leaf_health import dated, day_start
 from greenhouse.lesion_growth import NOTICEABLE_POINTS, days_of, same_view
 from greenhouse.pictures import FrameFigures, Picture
 from greenhouse.settings import Settings
@@ -101,10 +101,10 @@ def _first_step(crop: str, label: str) -> str:
 
 def lesions_rising(frames: Sequence[FrameFigures], diary: Sequence[Entry], settings: Settings) -> Finding:
     zone = settings.zone
-    readable = [frame for frame in frames if frame.measurable and frame.decided_kind != "unusable"]
-    spreads = daily_spreads(((frame.time, frame.lesion_percent) for frame in readable), zone)
+    readable = dated((f for f in frames if f.measurable and f.decided_kind != "unusable"), zone)
+    spreads = daily_spreads((day, frame.lesion_percent) for day, frame in readable)
     days = [spread for spread in spreads if spread.count >= LEAST_FRAMES_A_DAY]
-    last_frame = {frame.time.astimezone(zone).date(): to_seconds(frame.time) for frame in readable}
+    last_frame = {day: to_seconds(frame.time) for day, frame in readable}
     moves = days_of("moved_camera", diary, zone)
     changes = []
     for today in days:
