@@ -12,6 +12,7 @@ from sklearn.model_selection import StratifiedGroupKFold
 from inference.heads import DECLINED, Head
 from inference.results import Policy
 from inference.verdict import calibrated, evidence, softmax
+from training.evaluation.policies import threshold_for
 from training.fitting import Embedded
 
 FOLDS = 5
@@ -47,7 +48,8 @@ def best_guesses(head: Head, photos: Embedded) -> Trials:
 def cross_validate(photos: Embedded, fit: Callable[[Embedded], Head]) -> Trials:
     """Trials of the photos that the backbone never saw. The others help every fit and are never tried."""
     unseen = np.flatnonzero(photos.unseen)
-    splitter = StratifiedGroupKFold(FOLDS, shuffle=True, random_state=0)
+    commonest = int(np.unique(photos.labels[unseen], return_counts=True)[1].max())
+    splitter = StratifiedGroupKFold(min(FOLDS, commonest), shuffle=True, random_state=0)
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # a rare class may miss some folds
         splits = list(splitter.split(unseen, photos.labels[unseen], photos.groups[unseen]))
     folds = [unseen[tried] for _, tried in splits if len(tried)]
@@ -85,15 +87,6 @@ def calibrate(head: Head, trials: Trials) -> Head:
         lab_nearness=float(np.percentile(lab_nearness, 10)) if lab_only else 0.0,
         policy=Policy(threshold, max(threshold, LOWEST_HEALTHY_THRESHOLD)),
     )
-
-
-def threshold_for(accuracy: float, confidence: NDArray[np.float64], right: NDArray[np.float64]) -> float:
-    """The lowest threshold, in hundredths, whose answers are right that often; 1 if there is none."""
-    for hundredths in range(100):
-        answered = confidence >= hundredths / 100
-        if answered.any() and right[answered].mean() >= accuracy:
-            return hundredths / 100
-    return 1.0
 
 
 def _fit_confidence(weighed: NDArray[np.float64], right: NDArray[np.bool_]) -> tuple[float, ...]:

@@ -31,6 +31,19 @@ class Embedded:
     unseen: NDArray[np.bool_]  # the backbone was not tuned on it
     typical: NDArray[np.bool_]  # like what users will bring, and so fit to calibrate on
 
+    @classmethod
+    def brought(cls, embeddings: Floats, labels: list[str], groups: list[str], weight: float = 1.0) -> Self:
+        """A user's own photos, which are all unseen and typical."""
+        every = np.ones(len(labels), dtype=bool)
+        return cls(
+            embeddings=embeddings,
+            labels=np.array(labels),
+            groups=np.array(groups),
+            weights=np.full(len(labels), weight),
+            unseen=every,
+            typical=every,
+        )
+
     def __len__(self) -> int:
         return len(self.labels)
 

@@ -22,15 +22,9 @@ def refit(base: Head, embeddings: Floats, labels: Sequence[str]) -> tuple[Head, 
     """One embedding and one label for each case."""
     new = {label: count for label, count in Counter(labels).items() if label not in base.classes}
     waiting = {label: count for label, count in new.items() if count < LEAST_CASES_OF_NEW_CLASS}
-    cases = Embedded(
-        embeddings=embeddings,
-        # Until a new class can be named, its cases at least teach the head not to misname it.
-        labels=np.array([UNLISTED if label in waiting else label for label in labels]),
-        groups=np.array([f"case {number}" for number in range(len(labels))]),
-        weights=np.full(len(labels), CASE_WEIGHT),
-        unseen=np.ones(len(labels), dtype=bool),
-        typical=np.ones(len(labels), dtype=bool),
-    )
+    # Until a new class can be named, its cases at least teach the head not to misname it.
+    taught = [UNLISTED if label in waiting else label for label in labels]
+    cases = Embedded.brought(embeddings, taught, [f"case {n}" for n in range(len(labels))], CASE_WEIGHT)
     together = samples_of(base) + cases
     fit = partial(fit_uncalibrated, crop=base.crop, model=base.model)
 

@@ -39,9 +39,8 @@ def _linked(*tests: tuple[Floats, float]) -> NDArray[np.intp]:
     """Clusters of rows whose unit vectors are at least that alike in every test."""
     count = len(tests[0][0])
     links = []
-    for start in range(
-        0, count, BLOCK
-    ):  # in blocks, so that memory grows with the photos and not their pairs
+    # In blocks, so that memory grows with the photos and not their pairs.
+    for start in range(0, count, BLOCK):
         alike = np.logical_and.reduce(
             [rows[start : start + BLOCK] @ rows.T >= least for rows, least in tests]
         )

@@ -57,13 +57,8 @@ def train_crop(
         raise UnusableFolderError(
             f"A crop needs at least two classes with {LEAST_LEAVES} different leaves each; add more photos."
         )
-    photos = Embedded(
-        embeddings=_embeddings(kept),
-        labels=np.array([each.example.label for each in kept]),
-        groups=np.array([each.example.group for each in kept]),
-        weights=np.ones(len(kept)),
-        unseen=np.ones(len(kept), dtype=bool),
-        typical=np.ones(len(kept), dtype=bool),
+    photos = Embedded.brought(
+        _embeddings(kept), [each.example.label for each in kept], [each.example.group for each in kept]
     )
     fit = partial(fit_uncalibrated, crop=crop, model=kept[0].observation.model)
 

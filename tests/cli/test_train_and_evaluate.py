@@ -68,3 +68,16 @@ def test_evaluate_counts_a_misfiled_photo_as_the_worst_mistake(leafwatch, corpus
     printed = leafwatch("evaluate", tmp_path / "checked").stdout
     assert "misfiled.webp" in printed.partition("Worst mistakes")[2]
     assert "Late blight, beside healthy" in printed.partition("Photos to collect next")[2]
+
+
+def test_the_fewest_photos_that_are_asked_for_are_enough(leafwatch, folder):
+    for kind in folder.iterdir():
+        for path in sorted(kind.iterdir())[5:]:
+            path.unlink()
+    assert "3 classes from 15 photos" in leafwatch("train", folder, "--crop", "weeds").stderr
+
+
+@pytest.mark.parametrize("text", [b"name,note\na,b\n", b"\xff\xfe"])
+def test_a_manifest_that_is_not_a_corpus_is_refused_plainly(leafwatch, tmp_path, text):
+    (tmp_path / "manifest.csv").write_bytes(text)
+    assert "is not a corpus's manifest" in leafwatch("evaluate", tmp_path, status=1).stderr

@@ -5,9 +5,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, f1_score
 
 from inference import Policy
-from training.calibration import threshold_for
 from training.evaluation.intervals import share
-from training.evaluation.policies import consequences, policy_reaching
+from training.evaluation.policies import consequences, policy_reaching, threshold_for
 from training.evaluation.report import Answer
 from training.evaluation.scores import summarise
 

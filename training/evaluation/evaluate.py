@@ -1,5 +1,6 @@
 """Reports on a head from labelled photos."""
 
+import csv
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -48,9 +49,7 @@ def build_report(observed: Sequence[Observed], head: Head, policy: Policy, metho
 def evaluate_folder(folder: Path, head: Head, policy: Policy) -> tuple[Report, list[str]]:
     """A corpus is judged on its test split; any other folder needs one subfolder for each class."""
     if (folder / MANIFEST).exists():
-        examples = [
-            e for e in read_manifest(folder, "test") if e.crop in (head.crop, "mixed", "none", "other")
-        ]
+        examples = [e for e in _test_split(folder) if e.crop in (head.crop, "mixed", "none", "other")]
         method = "Measured on the test split of the corpus."
     else:
         examples, method = read_class_folders(folder, head.crop), f"Measured on the photos in {folder}."
@@ -63,6 +62,15 @@ def evaluate_folder(folder: Path, head: Head, policy: Policy) -> tuple[Report, l
     if outside := sorted({e.label for e in examples if e.crop == head.crop} - set(head.labels)):
         method += f" Not among the model's classes, and so not in its accuracy: {', '.join(outside)}."
     return build_report(observed, head, policy, method), unreadable
+
+
+def _test_split(folder: Path) -> list[Example]:
+    try:
+        return read_manifest(folder, "test")
+    except (KeyError, TypeError, UnicodeDecodeError, csv.Error):
+        raise UnusableFolderError(
+            f"{folder / MANIFEST} is not a corpus's manifest; rename it, and the subfolders are read instead."
+        ) from None
 
 
 def _has_class(examples: Sequence[Example], head: Head) -> bool:

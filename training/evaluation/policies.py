@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+from numpy.typing import NDArray
+
 from inference.results import HEALTHY, Policy
 from training.evaluation.report import Answer
 
@@ -36,11 +39,18 @@ def consequences(answers: Sequence[Answer], policy: Policy) -> Consequences:
     )
 
 
+def threshold_for(accuracy: float, confidence: NDArray[np.float64], right: NDArray[np.float64]) -> float:
+    """The lowest threshold, in hundredths, whose answers are right that often; 1 if there is none."""
+    for hundredths in range(100):
+        answered = confidence >= hundredths / 100
+        if answered.any() and right[answered].mean() >= accuracy:
+            return hundredths / 100
+    return 1.0
+
+
 def policy_reaching(accuracy: float, answers: Sequence[Answer], policy: Policy) -> Policy | None:
     """`policy` with the lowest threshold whose confident answers were right that often, if there is one."""
-    for hundredths in range(100):
-        candidate = replace(policy, threshold=hundredths / 100)
-        result = consequences(answers, candidate)
-        if result.answered and result.answered_right >= accuracy * result.answered:
-            return candidate
-    return None
+    possible = [answer for answer in answers if answer.is_confident(replace(policy, threshold=0))]
+    confidence = np.array([answer.confidence for answer in possible])
+    threshold = threshold_for(accuracy, confidence, np.array([answer.right for answer in possible]))
+    return replace(policy, threshold=threshold) if threshold < 1 else None
