@@ -8,7 +8,7 @@ from inference.observing import observe
 from inference.overlays import heat_map, outlined
 from inference.photos import PHOTO_SUFFIXES, UnreadablePhotoError, find_photos, open_photo
 from inference.results import HEALTHY, Diagnosis, Guess, Outcome, Policy
-from inference.verdict import combine, judge
+from inference.verdict import combine, judge, measurable
 
 __all__ = [
     "HEALTHY",
@@ -31,6 +31,7 @@ __all__ = [
     "heat_map",
     "judge",
     "label_name",
+    "measurable",
     "observe",
     "open_photo",
     "outlined",

@@ -46,11 +46,14 @@ class Graph:
         self._session = cache(partial(_session, file))
         self._loading = threading.Lock()
 
+    def load(self) -> Any:
+        """`run` does this when it must. It leaves Python free, so another thread can do it ahead."""
+        with self._loading:
+            return self._session(getattr(_this_thread, "cores", EVERY_CORE))
+
     def run(self, pixels: Pixels) -> Features:
         """One photo at a time: int8 scales depend on the whole batch, so others would alter the answer."""
-        with self._loading:
-            session = self._session(getattr(_this_thread, "cores", EVERY_CORE))
-        return Features(*session.run(None, {"pixels": pixels}))
+        return Features(*self.load().run(None, {"pixels": pixels}))
 
 
 def _session(file: Path, cores: int) -> Any:

@@ -1,10 +1,11 @@
 """Writes masks as PNG files of 0 (background), 1 (leaf) and 2 (lesion)."""
 
+import os
 from itertools import count
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, UnidentifiedImageError
+from PIL import Image
 
 from inference.observation import LESION
 from inference.pixels import Pixels
@@ -26,10 +27,10 @@ class MaskFolder:
         return self._folder / name
 
     def _may_write(self, name: str) -> bool:
+        if not os.path.lexists(self._folder / name):
+            return True
         try:
             with Image.open(self._folder / name) as existing:
                 return existing.mode == "L" and bool(np.asarray(existing).max() <= LESION)
-        except FileNotFoundError:
-            return True
-        except (UnidentifiedImageError, IsADirectoryError):
+        except (OSError, SyntaxError, Image.DecompressionBombError):
             return False

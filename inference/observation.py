@@ -22,7 +22,7 @@ class Observation:
     mask: Pixels  # BACKGROUND, LEAF or LESION, in the photo's proportions
     attention: NDArray[np.float16]
     close_up: NDArray[np.float16] | None = None  # the embedding of the most suspect part of a wide view
-    has_leaf: bool
+    has_leaf: bool  # by the gate alone; `verdict.shows_leaf` has the last word
     flaws: tuple[Flaw, ...]
     lesion_percent: float | None
     brown_percent: float | None
@@ -30,6 +30,10 @@ class Observation:
     @property
     def too_dark(self) -> bool:
         return "dark" in self.flaws
+
+    @property
+    def true_colours(self) -> bool:
+        return not {"dark", "colourless", "lamp"}.intersection(self.flaws)
 
     @property
     def measurable(self) -> bool:

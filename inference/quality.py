@@ -13,7 +13,7 @@ DARK_HIGHLIGHTS = 70  # of 255
 LEAST_COLOUR = 5  # of 255, between a pixel's strongest and weakest channel
 LEAST_GREEN = 0.9  # of the mean of red and blue, in the greenest parts
 LEAST_SHARPNESS = 0.035
-LEAST_LEAF_SHARE = 0.025
+FAR_UNDER = 0.025  # the leaf's share of the picture
 LEAST_CONTRAST = 2.0
 
 
@@ -39,6 +39,6 @@ def find_flaws(pixels: Pixels, leaf_share: float) -> tuple[Flaw, ...]:
         < LEAST_COLOUR,
         "lamp": np.percentile(2 * green[lit] / (red[lit] + blue[lit] + 1), 90) < LEAST_GREEN,
         "blurred": sharpness(pixels) < LEAST_SHARPNESS,
-        "far": leaf_share < LEAST_LEAF_SHARE,
+        "far": leaf_share < FAR_UNDER,
     }
     return tuple(flaw for flaw, found in checks.items() if found)

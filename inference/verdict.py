@@ -39,6 +39,22 @@ def calibrated(weighed: NDArray[np.float64], calibration: Sequence[float]) -> ND
     return confidence
 
 
+def shows_leaf(observation: Observation, head: Head) -> bool:
+    """The gate may not know a crop's leaves, such as mango's dry ones, where the crop's own head does."""
+    if observation.model != head.model:
+        raise ValueError(f"The {head.crop} head was fitted to another model; fit it again.")
+    return observation.has_leaf or (
+        set(observation.flaws) <= {"far"}
+        and float(head.nearness(observation.embedding)) >= head.least_nearness
+        and _chances(observation.embedding[None], head).get(OTHER_PLANT, 0) < DECLINE_FROM
+    )
+
+
+def measurable(observation: Observation, diagnosis: Diagnosis) -> bool:
+    """Whether it may enter a trend and the review queue: it got an answer, and its colours are true."""
+    return diagnosis.label is not None and observation.true_colours
+
+
 def judge(observation: Observation, head: Head, policy: Policy | None = None) -> Diagnosis:
     """The quick part of a diagnosis. `policy` defaults to the head's own."""
     policy = policy or head.policy
@@ -55,7 +71,7 @@ def judge(observation: Observation, head: Head, policy: Policy | None = None) ->
 def combine(observations: Sequence[Observation], head: Head, policy: Policy | None = None) -> Diagnosis:
     """One answer for several photos of one plant. Poor photos count only when there are no better ones."""
     policy = policy or head.policy
-    leaves = [each for each in observations if each.has_leaf]
+    leaves = [each for each in observations if shows_leaf(each, head)]
     usable = [each for each in leaves if not each.flaws] or leaves or observations[:1]
     together = _judge_together(usable, head, policy)
     alone = [judge(each, head, policy) for each in usable]
@@ -71,8 +87,6 @@ def combine(observations: Sequence[Observation], head: Head, policy: Policy | No
 
 
 def _judge_together(observations: Sequence[Observation], head: Head, policy: Policy) -> Diagnosis:
-    if any(each.model != head.model for each in observations):
-        raise ValueError(f"The {head.crop} head was fitted to another model; fit it again.")
     flaws = list(dict.fromkeys(flaw for each in observations for flaw in each.flaws))
     measured = Diagnosis(
         outcome="no_leaf",
@@ -81,15 +95,13 @@ def _judge_together(observations: Sequence[Observation], head: Head, policy: Pol
         brown_percent=_mean([each.brown_percent for each in observations]),
         model=f"{head.model}/{head.version}",
     )
-    embeddings = np.stack([each.embedding for each in observations])
-    chances = _chances(embeddings, head)
-    nearness = float(head.nearness(embeddings).mean())
-    # The gate may not know a crop's leaves, such as mango's dry ones, where the crop's own head does.
-    familiar = nearness >= head.least_nearness and chances.get(OTHER_PLANT, 0) < DECLINE_FROM
-    if not observations[0].has_leaf and not (familiar and set(flaws) <= {"far"}):
+    if not shows_leaf(observations[0], head):
         why = reasons.FLAWS["dark"] if "dark" in flaws else reasons.NO_LEAF
         return replace(measured, lesion_percent=None, reasons=(why,))
 
+    embeddings = np.stack([each.embedding for each in observations])
+    chances = _chances(embeddings, head)
+    nearness = float(head.nearness(embeddings).mean())
     ranked = sorted((name for name in chances if name not in DECLINED), key=chances.__getitem__, reverse=True)
     label = ranked[0]
     confidence = float(calibrated(evidence(chances[label], nearness), head.calibration))

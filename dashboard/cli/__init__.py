@@ -1,5 +1,6 @@
 """The `leafwatch` command. A command's module loads only when it is called, so each starts quickly."""
 
+import warnings
 from importlib import import_module
 
 import click
@@ -50,3 +51,5 @@ class Leafwatch(click.Group):
 @click.version_option(package_name="leafwatch")
 def main() -> None:
     """Watch a greenhouse and diagnose its leaves. With no command, open the dashboard."""
+    # A photo that is too large or damaged gets our own sentence, and not Pillow's beside it.
+    warnings.filterwarnings("ignore", module=r"PIL\.")

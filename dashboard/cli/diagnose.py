@@ -1,6 +1,7 @@
 import io
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import asdict, fields, replace
 from functools import partial
@@ -14,6 +15,7 @@ from dashboard.cli.errors import plain_errors, printable
 from greenhouse.home import home_folder
 from greenhouse.tabular import write_csv, write_json_lines
 from inference import Diagnosis, Observation, UnreadablePhotoError, examine, find_photos, label_name
+from inference.backbone import load_backbone
 from inference.mask_files import MaskFolder
 from training.progress import each_photo
 
@@ -41,9 +43,13 @@ def diagnose(paths: tuple[str, ...], crop: str, form: str, masks: Path | None, s
     \b
     leafwatch diagnose leaf.jpg row-3 --format csv > results.csv
     """
-    head, policy = chosen_model(crop)
     failures: list[str] = []
     files = list(_files(paths, failures))
+    with ThreadPoolExecutor() as meanwhile:
+        # Most of one photo's time goes on loading the store and the graph.
+        if len(files) == 1:
+            meanwhile.submit(load_backbone().graph.load)
+        head, policy = chosen_model(crop)
     mask_folder = MaskFolder(masks) if masks else None
 
     def rows(examiner: Examiner) -> Iterator[dict[str, Any]]:

@@ -80,3 +80,17 @@ def test_it_loads_no_heavy_library(leaf):
     subprocess.run(
         [sys.executable, "-c", script, "diagnose", leaf, "--save"], check=True, capture_output=True
     )
+
+
+def test_a_cut_short_file_among_the_masks_is_left_alone(leafwatch, leaf, tmp_path):
+    Image.radial_gradient("L").save(half := tmp_path / "leaf.png")
+    half.write_bytes(cut := half.read_bytes()[:500])
+    (record,) = leafwatch("diagnose", leaf, "--masks", tmp_path, "--format", "json").records()
+    assert (record["mask"], half.read_bytes()) == (str(tmp_path / "leaf-2.png"), cut)
+
+
+def test_a_huge_photo_gets_our_refusal_and_no_warning(tmp_path):
+    Image.new("1", (10_000, 9_000)).save(tmp_path / "huge.png")
+    command = [sys.executable, "-c", "from dashboard.cli import main; main()", "diagnose", "huge.png"]
+    said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False).stderr
+    assert said == "huge.png: The photo has over 80 megapixels; save a smaller copy.\n"

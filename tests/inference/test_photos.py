@@ -50,7 +50,7 @@ def test_a_grey_photo_gets_no_colour_measure_and_no_verdict(sick_leaf):
     result = diagnose(grey)
     assert result.outcome != "confident"
     assert (result.brown_percent, result.lesion_percent) == (None, None)
-    assert not observe(grey).measurable
+    assert not observe(grey).true_colours
 
 
 def test_pixels_hidden_by_transparency_add_nothing(sick_leaf):

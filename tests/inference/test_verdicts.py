@@ -15,6 +15,7 @@ from inference import (
     combine,
     diagnose,
     judge,
+    measurable,
     observe,
     shipped_crops,
     shipped_head,
@@ -105,6 +106,13 @@ def test_clear_photos_settle_a_doubtful_one_and_a_dark_one_is_ignored():
     assert (result.outcome, result.label) == ("confident", "early_blight")
 
 
+def test_a_leaf_that_only_the_head_knows_counts_like_any_other():
+    dry = replace(seen(late_blight=1), has_leaf=False)
+    assert measurable(dry, judge(dry, PLAIN))
+    assert not measurable(dry, judge(dry, replace(PLAIN, least_nearness=2)))
+    assert combine([seen(healthy=1), seen(healthy=1), dry], PLAIN).outcome == "review"
+
+
 def test_healthy_leaves_do_not_outvote_a_sick_one():
     result = combine([*[seen(healthy=1)] * 4, seen(late_blight=0.6, healthy=0.4)], PLAIN)
     assert result.outcome == "review"
@@ -149,7 +157,7 @@ def screenshot():
 )
 def test_what_is_not_a_leaf_gets_no_verdict_and_enters_no_trend(picture):
     assert diagnose(picture).outcome == "no_leaf"
-    assert not observe(picture).measurable
+    assert not measurable(observe(picture), diagnose(picture))
 
 
 def test_a_stored_observation_and_head_judge_alike(sick_leaf):
