@@ -70,7 +70,7 @@ class Sensor:
     def format(self, value: float) -> str:
         if self.kind == "relay":
             return "On" if value else "Off"
-        return f"{self.shown(value):,.{self.decimals}f} {self.unit}".strip()
+        return f"{self.shown(value):z,.{self.decimals}f} {self.unit}".strip()
 
 
 def _nutrient(key: str, *aliases: str) -> Sensor:

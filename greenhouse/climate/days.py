@@ -101,9 +101,9 @@ def air_days(air: Air, start: datetime, end: datetime, zone: tzinfo) -> list[Air
                 coldest=float(seen.min()) if len(seen) else None,
                 warmest=float(seen.max()) if len(seen) else None,
                 humid=_hours_when(humid, air.humidity.known, hours, elapsed),
-                humid_temperature=_mean(temperature, hours * humid),
-                mean_vpd=_mean(vpd, hours),
-                mean_dew_point=_mean(dew_point, hours),
+                humid_temperature=weighted_mean(temperature, hours * humid),
+                mean_vpd=weighted_mean(vpd, hours),
+                mean_dew_point=weighted_mean(dew_point, hours),
                 favourable={label: _hours_when(met, both, hours, elapsed) for label, met in favoured.items()},
             )
         )
@@ -120,6 +120,6 @@ def _hours_when(met: Flags, known: Flags, hours: Values, elapsed: float) -> Rang
     return Range(_sum(hours, met & known), max(0.0, round(elapsed - _sum(hours, ~met & known), 6)))
 
 
-def _mean(values: Values, weights: Values) -> float | None:
+def weighted_mean(values: Values, weights: Values) -> float | None:
     used = ~np.isnan(values) & (weights > 0)
     return round(float(np.average(values[used], weights=weights[used])), 6) if used.any() else None

@@ -16,6 +16,7 @@ from greenhouse.leaf_health import day_start
 from greenhouse.sensors import SENSORS, Sensor
 from greenhouse.settings import Settings
 from greenhouse.store import Store
+from greenhouse.wording import count
 
 Level = Literal["low", "raised", "high", "unknown"]
 
@@ -150,12 +151,8 @@ def favoured(label: str, days: Sequence[AirDay], thermometer: Sensor) -> tuple[L
 
 def _gaps(days: Sequence[AirDay]) -> str:
     incomplete = sum(day.has_gaps for day in days)
-    return f" ({_days(incomplete)} incomplete)" if incomplete else ""
+    return f" ({count(incomplete, 'day')} incomplete)" if incomplete else ""
 
 
 def _lately(days: Sequence[AirDay]) -> str:
     return "in one day" if len(days) == 1 else f"in the last {len(days)} days"
-
-
-def _days(number: int) -> str:
-    return "1 day" if number == 1 else f"{number} days"

@@ -204,3 +204,8 @@ def test_a_change_comes_exactly_when_a_run_has_lasted(states):
         if states[: time + 1].endswith(run) and not states[: time + 1].endswith(run + run[0])
     ]
     assert changes == expected
+
+
+def test_a_value_just_under_zero_has_no_sign(house):
+    thermometer = house.channel("temperature").sensor
+    assert [thermometer.format(value) for value in (-0.04, -0.06)] == ["0.0 °C", "-0.1 °C"]
