@@ -43,9 +43,10 @@ def check_folder(store: Store, folder: Path) -> None:
         )
 
 
-def is_due(store: Store, folder: Path, now: datetime) -> bool:
+def recent_backup(store: Store, folder: Path, now: datetime, within: timedelta = EVERY) -> DailyBackup | None:
     # One dated in the future comes from a clock that was wrong.
-    return not any(abs(now - each.time) < EVERY and each.path.exists() for each in backups_in(store, folder))
+    recent = (each for each in backups_in(store, folder) if abs(now - each.time) < within)
+    return next((each for each in recent if each.path.exists()), None)
 
 
 def back_up_daily(store: Store, folder: Path, kept: int, now: datetime) -> Path:

@@ -15,7 +15,7 @@ from greenhouse.documents import RECIPIENTS_FILE, SETTINGS_FILE, Document, docum
 from greenhouse.errors import LeafwatchError
 from greenhouse.health import source_health
 from greenhouse.home import STORE_FILE, has_store, postgres_url
-from greenhouse.keeping.daily import EVERY, backups_in, check_folder, folder_of
+from greenhouse.keeping.daily import EVERY, check_folder, folder_of, recent_backup
 from greenhouse.keeping.disk import disk_use, outlook
 from greenhouse.keeping.keeper import disk_problem
 from greenhouse.keeping.proofreading import proofread
@@ -247,8 +247,8 @@ class _Doctor:
             return
         folder = folder_of(self._home, chosen)
         check_folder(self._store, folder)
-        newest = next((each for each in backups_in(self._store, folder) if each.path.exists()), None)
-        if newest is None or self._now - newest.time > 2 * EVERY:
+        newest = recent_backup(self._store, folder, self._now, 2 * EVERY)
+        if newest is None:
             yield "failed", f"{folder} has no recent backup; start `leafwatch`, and see Storage in Settings."
         else:
             yield "ok", f"The last was made {in_words(self._now - newest.time)} ago, in {folder}."

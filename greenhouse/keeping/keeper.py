@@ -8,7 +8,7 @@ from greenhouse.alerting.findings import Change, Finding, Problem, dismissed
 from greenhouse.alerting.ledger import Ledger
 from greenhouse.alerting.records import INSTALLATION
 from greenhouse.errors import LeafwatchError
-from greenhouse.keeping.daily import back_up_daily, check_folder, folder_of, is_due
+from greenhouse.keeping.daily import back_up_daily, check_folder, folder_of, recent_backup
 from greenhouse.keeping.disk import DiskUse, disk_use
 from greenhouse.keeping.room import size_in_words
 from greenhouse.keeping.thinning import thin_frames
@@ -57,7 +57,7 @@ class Keeper:
         folder, problem = folder_of(self._home, storage.backup_folder), None
         try:
             check_folder(self._store, folder)
-            if is_due(self._store, folder, now):
+            if not recent_backup(self._store, folder, now):
                 back_up_daily(self._store, folder, storage.backups_kept, now)
         except LeafwatchError as error:
             problem = _backup_problem(str(error), now)

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from greenhouse.alerting.checking import check_alerts
 from greenhouse.alerting.records import acknowledge, snooze
 from greenhouse.errors import LeafwatchError
 from greenhouse.notifying.notifier import Notifier
@@ -220,3 +221,21 @@ def test_addresses_stay_in_a_file_that_only_its_owner_can_read(home, hook):
         path.chmod(0o644)
         load_recipients(home)
         assert path.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_rig_first_checked_by_a_clock_years_ahead_is_not_an_archive(store, home, hook):
+    house = Greenhouse(store)
+    house.record([{}] * 10)
+    check_alerts(store, house.settings, house.now + timedelta(days=3650))
+    house.record([DRY] * 10)
+    notifier = Notifier(store, home, lambda: house.now)
+    notifier.check(house.settings)
+    notifier.send()
+    assert hook.titles == [TOO_DRY]
+
+
+def test_a_snooze_made_by_a_clock_years_ahead_is_over(house, hook, live):
+    live(DRY)
+    snooze(house.store, house.status().alerts[0].id, house.now + timedelta(days=3650))
+    live(DRY)
+    assert hook.titles == [TOO_DRY] * 2

@@ -1,12 +1,14 @@
 import json
 import os
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 import sqlalchemy as sa
 
 from greenhouse.documents import document
 from greenhouse.home import DATABASE_VARIABLE, STORE_FILE
+from greenhouse.keeping.daily import back_up_daily
 from greenhouse.keeping.keeper import Keeper
 from greenhouse.models import adopt_head
 from greenhouse.settings import update_settings
@@ -115,3 +117,9 @@ def test_it_does_not_print_a_database_password(leafwatch, cluster, monkeypatch, 
     output = leafwatch("doctor", status=1).output
     assert output.startswith("failed   store")
     assert "PLANTED" not in output
+
+
+def test_a_backup_dated_years_ahead_is_not_a_recent_one(leafwatch, store, home, tmp_path):
+    update_settings(home, storage={"backup_folder": str(tmp_path)})
+    back_up_daily(store, tmp_path, 7, utc_now() + timedelta(days=3650))
+    assert results(leafwatch, 1)["backups"] == "failed"
