@@ -17,13 +17,17 @@ from training.own_crop import TrainedCrop, train_crop
 MAX_NAME = 40
 
 
+class CropNameError(LeafwatchError):
+    pass
+
+
 def add_crop(store: Store, folder: Path, name: str) -> TrainedCrop:
     """Learns a crop from one subfolder of photos for each class. Training a name again replaces its model."""
     crop = name.strip().lower()
     if not crop or len(crop) > MAX_NAME or not crop.isprintable():
-        raise LeafwatchError(f"A crop's name needs 1 to {MAX_NAME} printable characters; choose another.")
+        raise CropNameError(f"A crop's name needs 1 to {MAX_NAME} printable characters; choose another.")
     if crop in shipped_crops():
-        raise LeafwatchError(
+        raise CropNameError(
             f"Leafwatch already has a {crop} model; give yours another name, such as 'my {crop}', "
             "or improve that one with `leafwatch learn`."
         )

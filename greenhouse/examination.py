@@ -13,7 +13,7 @@ from greenhouse.review.filing import file_picture, is_decided
 from greenhouse.store import Store
 from greenhouse.store.schema import diagnoses, observations, pictures
 from greenhouse.store.statements import upsert
-from inference import Diagnosis, Observation, UnknownCropError, judge, observe, open_photo
+from inference import Diagnosis, Observation, UnknownCropError, judge, measurable, observe, open_photo
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def attach(connection: sa.Connection, picture_id: int, examination: Examination)
         connection,
         diagnoses,
         picture_id=picture_id,
-        measurable=bool(observation.measurable),
+        measurable=measurable(observation, examination.diagnosis),
         too_dark=bool(observation.too_dark),
         **{name: value for name, value in asdict(examination.diagnosis).items() if name in diagnoses.c},
     )

@@ -10,7 +10,7 @@ from greenhouse.pictures import load_observation
 from greenhouse.rejudging import rejudge
 from greenhouse.review.learnable import LearnableCase, learnable_cases
 from greenhouse.store import Store
-from inference import Observation, label_name
+from inference import Head, Observation, judge, label_name, measurable
 from inference.pixels import Floats
 from training.lesson import LEAST_CASES, LEAST_CASES_OF_NEW_CLASS, Lesson
 
@@ -33,7 +33,7 @@ def learn(store: Store, crop: str) -> Learned:
     usable = [
         (embedding, case.label)
         for case in learnable_cases(store, crop)[-MOST_CASES:]
-        if (embedding := _case_embedding(store, case)) is not None
+        if (embedding := _case_embedding(store, case, base)) is not None
     ]
     if len(usable) < LEAST_CASES:
         need = f"Learning needs {LEAST_CASES} decided {crop} cases, and there are {len(usable)}"
@@ -77,10 +77,10 @@ def go_back(store: Store, crop: str, head_id: int | None) -> None:
     rejudge(store, crop)
 
 
-def _case_embedding(store: Store, case: LearnableCase) -> Floats | None:
+def _case_embedding(store: Store, case: LearnableCase, head: Head) -> Floats | None:
     """The mean of a few of its frames, so that a case counts once. Dark or colourless ones teach nothing."""
     spread = case.picture_ids[:: -(-len(case.picture_ids) // FRAMES_PER_CASE)]
     seen = filter(None, (load_observation(store, picture_id) for picture_id in spread))
     observations = map(Observation.from_bytes, seen)
-    embeddings = [each.embedding for each in observations if each.measurable]
+    embeddings = [each.embedding for each in observations if measurable(each, judge(each, head))]
     return np.mean(embeddings, axis=0, dtype=np.float32) if embeddings else None

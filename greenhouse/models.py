@@ -6,7 +6,7 @@ import shlex
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import sqlalchemy as sa
 
@@ -20,7 +20,9 @@ from greenhouse.unpacking import unpacked
 from inference.backbone import shipped_model
 from inference.heads import Head, UnknownCropError, shipped_crops, shipped_head
 from inference.results import Policy
-from training.evaluation.report import Report, shipped_report
+
+if TYPE_CHECKING:
+    from training.evaluation.report import Report
 
 Origin = Literal["trained", "learned"]
 
@@ -81,8 +83,10 @@ def base_head(store: Store, crop: str) -> Head:
     return load_head(store, trained.id, crop) if trained else _shipped(store, crop)
 
 
-def report_for(store: Store, crop: str) -> Report:
+def report_for(store: Store, crop: str) -> "Report":
     """The evidence for `base_head`."""
+    from training.evaluation.report import Report, shipped_report  # pydantic is slow to import
+
     trained = _last_trained(store, crop)
     return Report.model_validate_json(trained.report) if trained else shipped_report(crop)
 

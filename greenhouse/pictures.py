@@ -163,11 +163,6 @@ def load_observation(store: Store, picture_id: int, *, look_again: bool = True) 
     return observe(jpeg).to_bytes() if jpeg else None
 
 
-def taken_by(camera: str) -> sa.ColumnElement[bool]:
-    # As an expression, or SQLite would walk the camera's whole history by its other index.
-    return pictures.c.device + "" == camera
-
-
 def _within(
     query: Any,
     kind: PictureKind | None,
@@ -176,7 +171,7 @@ def _within(
     camera: str | None = None,
 ) -> Any:
     if camera:
-        query = query.where(taken_by(camera))
+        query = query.where(pictures.c.device == camera)
     if kind:
         query = query.where(pictures.c.kind == kind)
     if start:

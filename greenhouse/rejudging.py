@@ -10,17 +10,17 @@ from greenhouse.chores import finish, promise
 from greenhouse.models import head_for, policy_for
 from greenhouse.pictures import load_observation
 from greenhouse.review.claims import FACTS
-from greenhouse.review.filing import is_decided, renew_claims
+from greenhouse.review.filing import file_picture, is_decided, renew_claims
 from greenhouse.store import Store
 from greenhouse.store.review_schema import case_pictures
 from greenhouse.store.schema import diagnoses, observations, policies
 from greenhouse.store.statements import upsert
 from greenhouse.unpacking import unpacked
-from inference import Observation, Policy, judge
+from inference import Observation, Policy, judge, measurable
 
 # Short transactions leave room for the recorder and for uploads.
 PAGE = 500
-_VERDICT = ("outcome", "label", "confidence", "top", "reasons", "model")
+_VERDICT = ("outcome", "label", "confidence", "top", "reasons", "model", "lesion_percent")
 _UNDECIDED = ~is_decided(diagnoses.c.picture_id)
 
 
@@ -51,23 +51,29 @@ def rejudge(store: Store, crop: str) -> int:
 def _judge_again(store: Store, crop: str) -> int:
     head = head_for(store, crop)
     policy = policy_for(store, crop, head)
-    observed = sa.select(diagnoses.c.picture_id.label("id"), diagnoses.c.outcome, observations.c.data).join(
-        observations, observations.c.picture_id == diagnoses.c.picture_id
-    )
+    observed = sa.select(
+        diagnoses.c.picture_id.label("id"), *diagnoses.c["outcome", "measurable"], observations.c.data
+    ).join(observations, observations.c.picture_id == diagnoses.c.picture_id)
     # Asked again, since a case may be decided between the reading and the writing.
     update = diagnoses.update().where(diagnoses.c.picture_id == sa.bindparam("id"), _UNDECIDED)
     rerouted = 0
     for rows in _pages(store, crop, observed):
-        verdicts = []
+        verdicts, newly_measurable = [], []
         for row in rows:
             observation = unpacked(Observation.from_bytes, row.data) or _seen_again(store, row.id)
             if observation and observation.model == head.model:
-                verdict = asdict(judge(observation, head, policy))
-                verdicts.append({"id": row.id} | {name: verdict[name] for name in _VERDICT})
-                rerouted += verdict["outcome"] != row.outcome
+                diagnosis = judge(observation, head, policy)
+                verdict = {name: value for name, value in asdict(diagnosis).items() if name in _VERDICT}
+                counts = measurable(observation, diagnosis)
+                verdicts.append(verdict | {"id": row.id, "measurable": counts})
+                rerouted += diagnosis.outcome != row.outcome
+                if counts and not row.measurable:
+                    newly_measurable.append(row.id)
         if verdicts:
             with store.write() as connection:
                 connection.execute(update, verdicts)
+                for picture_id in newly_measurable:
+                    file_picture(connection, picture_id)
     return rerouted
 
 

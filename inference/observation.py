@@ -35,11 +35,6 @@ class Observation:
     def true_colours(self) -> bool:
         return not {"dark", "colourless", "lamp"}.intersection(self.flaws)
 
-    @property
-    def measurable(self) -> bool:
-        """Whether its figures may enter a trend."""
-        return self.has_leaf and not {"dark", "colourless", "lamp"}.intersection(self.flaws)
-
     def to_bytes(self) -> bytes:
         return pack(vars(self))
 

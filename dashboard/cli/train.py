@@ -5,7 +5,7 @@ import click
 
 from dashboard.cli.errors import plain_errors, printable
 from dashboard.cli.reports import print_report
-from greenhouse.crops import add_crop
+from greenhouse.crops import CropNameError, add_crop
 from greenhouse.home import home_folder
 from greenhouse.store import open_store
 from training.evaluation.tables import by_class, headline
@@ -27,6 +27,8 @@ def train(folder: Path, crop: str) -> None:
     with closing(open_store(home_folder())) as store:
         try:
             trained = add_crop(store, folder, crop)
+        except CropNameError as error:
+            raise click.UsageError(str(error)) from None
         except UnusableFolderError as error:
             raise click.ClickException(printable(str(error))) from None
     head, report = trained.head, trained.report

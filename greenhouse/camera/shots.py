@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from greenhouse.camera.rig_records import frame_key, frame_records, photo_names, stamp
 from greenhouse.photos import encode
-from inference import Diagnosis, Head, Policy, judge, label_name, observe, outlined
+from inference import Diagnosis, Head, Policy, judge, label_name, measurable, observe, outlined
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +38,7 @@ def develop(
         stamp=stamp(taken),
         raw_name=raw_name,
         marked_name=marked_name,
-        records=frame_records(taken, diagnosis, bool(observation.measurable), next_due),
+        records=frame_records(taken, diagnosis, measurable(observation, diagnosis), next_due),
         photos={raw_name: raw, marked_name: encode(marked)},
     )
     return shot, diagnosis

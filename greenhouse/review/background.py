@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from greenhouse.cameras import devices_beside
 from greenhouse.devices import list_devices
 from greenhouse.history import Summary, summary
-from greenhouse.pictures import PICTURES, Picture, load_observation, picture_from, taken_by
+from greenhouse.pictures import PICTURES, Picture, load_observation, picture_from
 from greenhouse.review.queue import Case, decided_cases
 from greenhouse.sensors import Sensor
 from greenhouse.settings import Settings
@@ -36,7 +36,7 @@ def earlier_views(store: Store, frame: Picture) -> list[Picture]:
         then = to_seconds(frame.time - timedelta(days))
         query = (
             PICTURES.where(pictures.c.kind == "frame", pictures.c.time.between(then - 86400, then + 86400))
-            .where(taken_by(frame.device), diagnoses.c.measurable, pictures.c.photo.is_not(None))
+            .where(pictures.c.device == frame.device, diagnoses.c.measurable, pictures.c.photo.is_not(None))
             .order_by(sa.func.abs(pictures.c.time - then))
         )
         with store.read() as connection:

@@ -83,6 +83,7 @@ def _continued_case(connection: sa.Connection, frame: Any) -> int | None:
         return miniature(jpeg) if jpeg else None
 
     for case in connection.execute(nearby).all():
-        if small(case.reference_id) is not None and same_view(small(case.reference_id), small(frame.id)):
+        reference, own = small(case.reference_id), small(frame.id)
+        if reference is not None and own is not None and same_view(reference, own):
             return int(case.id)
     return None

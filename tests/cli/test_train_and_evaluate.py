@@ -45,7 +45,8 @@ def test_training_warns_when_brightness_gives_the_class_away(leafwatch, folder):
 
 
 def test_what_cannot_be_trained_says_why(leafwatch, folder):
-    assert "already has a tomato model" in leafwatch("train", folder, "--crop", "tomato", status=1).stderr
+    assert "already has a tomato model" in leafwatch("train", folder, "--crop", "tomato", status=2).stderr
+    assert "printable characters" in leafwatch("train", folder, "--crop", " ", status=2).stderr
     assert (
         "one subfolder for each class" in leafwatch("train", folder / "Corn", "--crop", "x", status=1).stderr
     )
