@@ -25,7 +25,7 @@ PICTURE_COLUMNS = {
 }
 _PICTURE_KINDS: dict[str, PictureKind] = {"frames": "frame", "uploads": "upload"}
 # Of all sensors together, in memory at once.
-READINGS_AT_ONCE = 50_000
+READINGS_AT_ONCE = 20_000
 SMALLEST_PAGE = 100
 TABLES = ("readings", *_PICTURE_KINDS)
 
@@ -67,7 +67,7 @@ def _pages(
     query = query.where(
         readings.c.series_id == series_id, readings.c.time >= sa.bindparam("first"), readings.c.time < stop
     )
-    while page := [(time, rank, value) for time, value in connection.execute(query, {"first": first}).all()]:
+    while page := [(time, rank, value) for time, value in connection.execute(query, {"first": first})]:
         yield page
         first = page[-1][0] + 1
 
