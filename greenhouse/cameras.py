@@ -22,7 +22,7 @@ class Camera:
     last_frame: datetime
 
 
-def _cameras() -> sa.Select[Any]:
+def _cameras() -> sa.Select[str, int]:
     """Each one's key and latest time, first stored first. It leaps along an index, where GROUP BY scans."""
     frames = sa.select(pictures).where(pictures.c.kind == "frame")
 

@@ -94,3 +94,11 @@ def test_a_huge_photo_gets_our_refusal_and_no_warning(tmp_path):
     command = [sys.executable, "-c", "from dashboard.cli import main; main()", "diagnose", "huge.png"]
     said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False).stderr
     assert said == "huge.png: The photo has over 80 megapixels; save a smaller copy.\n"
+
+
+def test_reading_the_model_from_a_store_loads_no_report_and_no_migration(leaf, store):
+    script = (
+        "import sys; from dashboard.cli import main; main(sys.argv[1:], standalone_mode=False);"
+        "assert {'sqlalchemy', 'pydantic', 'alembic'} & set(sys.modules) == {'sqlalchemy'}"
+    )
+    subprocess.run([sys.executable, "-c", script, "diagnose", leaf], check=True, capture_output=True)
