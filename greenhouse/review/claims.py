@@ -16,6 +16,8 @@ Cause = Literal["sample", "unsure", "sighting", "split", "asked"]
 SAMPLE_ONE_IN = 100
 # An urgent disease is news again after this long.
 SIGHTING_SECONDS = 14 * 86400
+# A best guess with less confidence, as for another crop's leaf, waits its turn.
+LEAST_ALARMING = 0.1
 
 
 class Claim(IntEnum):
@@ -43,7 +45,7 @@ CAUSES: dict[Claim, Cause] = {
 # What `claim_of` needs to know of a picture.
 FACTS = sa.select(
     *pictures.c["id", "kind", "device", "key", "time", "photo", "drawn", "thinned"],
-    *diagnoses.c["outcome", "crop", "label", "measurable"],
+    *diagnoses.c["outcome", "crop", "label", "confidence", "measurable"],
     *case_pictures.c["case_id", "claim"],
 ).select_from(pictures.join(diagnoses).outerjoin(case_pictures))
 
@@ -59,7 +61,8 @@ def claim_of(connection: sa.Connection, picture: Any, case_id: int) -> Claim:
         return Claim.NONE
     urgent = is_urgent(picture.crop, picture.label) and not picture.drawn
     if picture.outcome == "review":
-        return Claim.UNSURE_OF_URGENT if urgent else Claim.UNSURE
+        plausible = picture.confidence is None or picture.confidence >= LEAST_ALARMING
+        return Claim.UNSURE_OF_URGENT if urgent and plausible else Claim.UNSURE
     if picture.outcome != "confident":
         return Claim.NONE
     if urgent and not _already_sighted(connection, picture, case_id):
