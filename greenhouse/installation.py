@@ -108,6 +108,7 @@ class Installation:
         """The demo as a stranger sees it, with nothing of the owner's but the time zone."""
         demo = self._public_demo()
         sandbox = self._sandboxes.of(visitor, demo.store)
+        sandbox.demo.catch_up()
         return View(store=sandbox.demo, own_store=sandbox.own, settings=demo.settings, now=utc_now())
 
     def sandbox(self, visitor: str) -> Sandbox:

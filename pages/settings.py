@@ -6,10 +6,11 @@ import streamlit as st
 
 from dashboard.context import current_view, installation
 from dashboard.permissions import allowed, current_person
+from dashboard.widgets.settings.account import account_section
 from dashboard.widgets.settings.devices import devices_form
 from dashboard.widgets.settings.greenhouse import general_section
 from dashboard.widgets.settings.notifications import notifications_section
-from dashboard.widgets.settings.people import account_section, people_section
+from dashboard.widgets.settings.people import people_section
 from dashboard.widgets.settings.saving import confirm_saved
 from dashboard.widgets.settings.storage import storage_section
 from dashboard.widgets.settings.targets import targets_form
@@ -30,7 +31,7 @@ if allowed("configure"):
         "Water": lambda: water_form(settings),
         "Notifications": lambda: notifications_section(view, settings),
         "Storage": lambda: storage_section(view, settings),
-        "People": people_section,
+        "People": lambda: people_section(settings),
     }
 if current_person().has_account:
     sections["Account"] = account_section

@@ -14,8 +14,8 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from dashboard.context import installation
 from dashboard.gate.callers import DEVICE_COOKIE, SIGN_IN_COOKIE, address_of, came_by_https
 from greenhouse.access import passwords
-from greenhouse.access.accounts import MAX_NAME, add_person, key_of
-from greenhouse.access.roles import NotAllowedError
+from greenhouse.access.accounts import add_person, key_of
+from greenhouse.access.roles import MAX_NAME, NotAllowedError
 from greenhouse.access.sign_ins import LASTS, device_mark, sign_in
 from greenhouse.access.throttle import Throttle
 from greenhouse.errors import LeafwatchError

@@ -1,9 +1,7 @@
 """The middleware. Plain ASGI, since anything built on HTTP requests alone leaves the WebSocket open."""
 
 import logging
-import re
 import secrets
-from collections import OrderedDict
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -22,6 +20,7 @@ from dashboard.context import installation
 from dashboard.gate import callers
 from dashboard.gate.door import FIRST_ADMIN, Door, last_segment, refusal, set_cookie
 from dashboard.gate.upload_limits import UploadLimits
+from dashboard.gate.visitor_media import VisitorMedia, is_media
 from greenhouse.access.accounts import has_accounts
 from greenhouse.access.admission import Caller, admit
 from greenhouse.access.roles import VISITOR, Person
@@ -31,11 +30,11 @@ from greenhouse.times import DAY
 
 # They tell only whether the server works.
 OPEN_PATHS = ("/healthz", "/_stcore/health")
+# It tells how many people are here and what they hold in memory, and Leafwatch has no use for it.
+METRICS = "/_stcore/metrics"
 RECHECK_SECONDS = 2
 # The browser itself then loads no picture from elsewhere, whatever text reaches a page.
 POLICY = "img-src 'self' data: blob:; frame-ancestors 'self'"
-MEDIA_ADDRESS = re.compile(rb"/media/([0-9a-f]{16,})")
-MOST_MEDIA = 20_000
 
 logger = logging.getLogger(__name__)
 
@@ -50,8 +49,7 @@ class Gate:
         self._app = app
         self._door = door
         self._uploads = UploadLimits(app)
-        # Which visitor's pages have named which photo or download.
-        self._shown: OrderedDict[tuple[str | None, bytes], None] = OrderedDict()
+        self._media = VisitorMedia()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -97,9 +95,9 @@ class Gate:
             person = await to_thread.run_sync(admit, installation(), caller)
         if segment == "who":
             return PlainTextResponse(callers.stamp_of(person), headers={"Cache-Control": "no-store"})
-        if person is VISITOR and _is_media(path):
-            shown = (request.cookies.get(callers.VISITOR_COOKIE), segment.partition(".")[0].encode())
-            return person if shown in self._shown else PlainTextResponse("Not found", 404)
+        strangers_file = person is VISITOR and is_media(path) and not self._media.was_shown(request)
+        if strangers_file or (person and METRICS in path):
+            return PlainTextResponse("Not found", 404)
         if person and request.method != "POST" and (person is not VISITOR or segment != FIRST_ADMIN):
             return person
         if await to_thread.run_sync(has_accounts, installation().store):
@@ -130,7 +128,7 @@ class Gate:
 
         async def send_while_admitted(message: Message) -> None:
             if person is VISITOR:
-                self._note_media(request.cookies.get(callers.VISITOR_COOKIE), message.get("bytes") or b"")
+                self._media.note(request, message.get("bytes") or b"")
             if not ended:
                 await send(message)
 
@@ -152,13 +150,6 @@ class Gate:
                 tasks.cancel_scope.cancel()
         return None
 
-    def _note_media(self, visitor: str | None, data: bytes) -> None:
-        for name in MEDIA_ADDRESS.findall(data):
-            self._shown[visitor, name] = None
-            self._shown.move_to_end((visitor, name))
-        while len(self._shown) > MOST_MEDIA:
-            self._shown.popitem(last=False)
-
 
 def _caller(request: HTTPConnection) -> Caller:
     token = request.cookies.get(callers.SIGN_IN_COOKIE)
@@ -173,17 +164,11 @@ def _admit_lately(installation: Installation, caller: Caller, _period: int) -> P
     return admit(installation, caller)
 
 
-def _is_media(path: str) -> bool:
-    """A photo or a download. Streamlit's fonts are in a folder of the same name."""
-    before, found, _ = path.partition("/media/")
-    return bool(found) and not before.endswith("/static")
-
-
 def _mark(request: Request, person: Person, headers: MutableHeaders) -> None:
     headers.append("Content-Security-Policy", POLICY)
     if not request.scope["path"].startswith("/static/"):
         # A proxy's cache would hand a photo to anyone.
-        headers["Cache-Control"] = "private" if _is_media(request.scope["path"]) else "private, no-cache"
+        headers["Cache-Control"] = "private" if is_media(request.scope["path"]) else "private, no-cache"
         if person is VISITOR and not request.cookies.get(callers.VISITOR_COOKIE):
             set_cookie(request, carrier := Response(), callers.VISITOR_COOKIE, secrets.token_urlsafe(), DAY)
             headers.append("Set-Cookie", carrier.headers["set-cookie"])

@@ -5,13 +5,11 @@ import unicodedata
 import sqlalchemy as sa
 
 from greenhouse.access import passwords
-from greenhouse.access.roles import Person, Role
+from greenhouse.access.roles import MAX_NAME, Person, Role
 from greenhouse.errors import LeafwatchError
 from greenhouse.store import Store
 from greenhouse.store.access_schema import accounts, sign_ins
 from greenhouse.store.statements import insert
-
-MAX_NAME = 60
 
 
 def key_of(name: str) -> str:

@@ -5,6 +5,8 @@ from typing import Literal, get_args
 
 from greenhouse.errors import LeafwatchError
 
+MAX_NAME = 60
+
 Role = Literal["grower", "agronomist", "admin"]
 ROLES: tuple[Role, ...] = get_args(Role)
 # "tend" is uploading photos, keeping the diary and setting alerts aside.

@@ -1,73 +1,20 @@
 """What a visitor to the public demo writes: kept apart from everyone else's, small, and not for long."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import monotonic
-from typing import Any
 
-import sqlalchemy as sa
-
+from greenhouse.access.overlay import Overlay
 from greenhouse.home import STORE_FILE
 from greenhouse.store import Store, open_store
-from greenhouse.store.care_schema import alert_checks, alerts, diary
-from greenhouse.store.review_schema import case_pictures, cases, decisions
-from greenhouse.store.schema import metadata
-from greenhouse.store.sqlite import Sqlite
 from greenhouse.times import HOUR
 
 MOST_VISITORS = 30
 MOST_BYTES = 20_000_000
 IDLE_SECONDS = HOUR
-_WRITABLE = (diary, alerts, alert_checks, cases, case_pictures, decisions)
-
-
-class Overlay(Store):
-    """The demo, read only, until the first write copies the few tables that a visitor can change.
-
-    SQLite looks for a table in the main file first, and then in the attached one.
-    """
-
-    def __init__(self, folder: Path, demo: Store) -> None:
-        backend = Sqlite(folder / "overlay.db")
-
-        @sa.event.listens_for(backend.engine, "do_connect")
-        def allow_uris(_dialect: Any, _record: Any, _arguments: Any, options: dict[str, Any]) -> None:
-            options["uri"] = True
-
-        @sa.event.listens_for(backend.engine, "connect")
-        def attach(connection: Any, _record: Any) -> None:
-            connection.execute("ATTACH ? AS demo", [f"{(demo.home / STORE_FILE).as_uri()}?mode=ro"])
-            # They cannot reach from one file into the other.
-            connection.execute("PRAGMA foreign_keys = OFF")
-
-        self._copied = False
-        self._copying = threading.Lock()
-        super().__init__(backend, folder)
-
-    @contextmanager
-    def write(self, turn: str = "write") -> Iterator[sa.Connection]:
-        with self._copying:
-            if not self._copied:
-                self._copy()
-        with super().write(turn) as connection:
-            yield connection
-
-    def _bring_up_to_date(self) -> None:
-        """The demo has the schema."""
-
-    def _copy(self) -> None:
-        with super().write() as connection:
-            metadata.create_all(connection, _WRITABLE, checkfirst=False)
-            for table in _WRITABLE:
-                source = table.to_metadata(sa.MetaData(), schema="demo")
-                connection.execute(table.insert().from_select(table.c.keys(), source.select()))
-        self._copied = True
-        # Open connections have statements prepared for the demo's tables.
-        self.engine.dispose()
 
 
 class Sandbox:

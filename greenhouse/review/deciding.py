@@ -9,6 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from data_sources.values import as_text
+from greenhouse.access.roles import MAX_NAME
 from greenhouse.errors import LeafwatchError
 from greenhouse.review.claims import Claim, refresh_case
 from greenhouse.review.labels import known_labels, label_for
@@ -21,7 +22,6 @@ from greenhouse.times import to_seconds, utc_now
 from inference.results import HEALTHY
 
 MAX_ADVICE = 2000
-MAX_NAME = 60
 
 _undos = decisions.alias("undos")
 _NOT_UNDONE = (decisions.c.kind != "undo") & ~sa.exists().where(

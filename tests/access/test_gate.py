@@ -10,6 +10,7 @@ from starlette.responses import PlainTextResponse
 from starlette.routing import Route, WebSocketRoute
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from dashboard.context import close_installations, installation
 from dashboard.gate import gate, upload_limits
@@ -26,7 +27,7 @@ GUARDED = (
     "/",
     "/climate",
     "/media/0123456789abcdef.jpg",
-    "/_stcore/metrics",
+    "/_stcore/host-config",
     "/static/index.js",
     "/healthz/x",
 )
@@ -40,7 +41,8 @@ async def everything(request):
 async def stream(socket):
     await socket.accept()
     await socket.send_text("known" if holder_of(socket.headers[TICKET_HEADER]) else "unknown")
-    await socket.receive()
+    while echo := (await socket.receive()).get("bytes"):
+        await socket.send_bytes(echo)
 
 
 @pytest.fixture
@@ -200,6 +202,34 @@ def test_real_data_or_a_connection_ends_the_public_demo(started_on, greenhouse, 
     assert not reaches(stranger)
     assert not reaches(browser())
     assert "Create the first admin" in stranger.get("/climate").text
+
+
+def test_streamlits_metrics_are_closed_to_everyone(started_on, member):
+    def status(browser):
+        return browser.get("/_stcore/metrics").status_code
+
+    assert status(started_on("127.0.0.1")()) == 404
+    browser = started_on("0.0.0.0")
+    assert status(browser(ELSEWHERE)) == 404
+    assert status(browser(cookies={"leafwatch": member("Ana", "admin").token})) == 404
+    assert status(browser(ELSEWHERE)) == 401
+
+
+def test_a_visitor_gets_the_files_that_their_page_showed_and_no_address_that_they_typed(started_on):
+    browser = started_on("0.0.0.0")
+    one, other = (browser(ELSEWHERE, cookies={"leafwatch_visitor": name}) for name in "ab")
+    photo, download = GUARDED[2], "/media/fedcba9876543210.html"
+    shown, offered, typed = ForwardMsg(), ForwardMsg(), ForwardMsg()
+    shown.delta.new_element.imgs.imgs.add(url=photo)
+    offered.delta.new_element.download_button.url = download
+    typed.delta.new_element.text_input.default = photo
+    for visitor, message in ((one, shown), (one, offered), (other, typed)):
+        with visitor.websocket_connect(SOCKET) as socket:
+            socket.receive_text()
+            socket.send_bytes(message.SerializeToString())
+            socket.receive_bytes()
+    for path in (photo, download):
+        assert [each.get(path).status_code for each in (one, other, browser(ELSEWHERE))] == [200, 404, 404]
 
 
 def test_the_first_admin_takes_the_printed_code_once(started_on, greenhouse, store, capsys):

@@ -17,6 +17,7 @@ from greenhouse.models import policy_for
 from greenhouse.notifying.recipients import add_recipient
 from greenhouse.review.queue import decided_cases
 from greenhouse.review.separating import ask_second_opinion
+from greenhouse.settings import update_settings
 from greenhouse.times import from_seconds, utc_now
 from greenhouse.uploads import save_upload
 from inference import shipped_head
@@ -130,7 +131,7 @@ def test_a_tab_that_is_still_open_can_do_nothing_for_a_removed_person(show, memb
     ]
 
 
-def test_the_owner_adds_people_and_each_changes_their_own_password(show, store):
+def test_the_owner_adds_people_and_each_changes_their_own_password(show, store, home):
     page = show("settings", section="People")
     field(page.text_input, "Name").set_value("Ana")
     assert "8 to 200 characters" in press(page, "Add me")
@@ -142,7 +143,11 @@ def test_the_owner_adds_people_and_each_changes_their_own_password(show, store):
     field(page.text_input, "Name").set_value("Ben")
     press(page, "Add this person")
     made = page.code[0].value
+    assert "They also need an address" in words(page)
     assert not page.run().code
+    update_settings(home, notifications={"public_url": "https://192.0.2.7/"})
+    field(page.text_input, "Name").set_value("Cy")
+    assert "They sign in at ` https://192.0.2.7/" in press(page, "Add this person")
 
     page = show("settings", Caller(sign_in(store, "Ben", made, utc_now())))
     for label, text in {
@@ -151,7 +156,8 @@ def test_the_owner_adds_people_and_each_changes_their_own_password(show, store):
         "New password again": "all my own",
     }.items():
         field(page.text_input, label).set_value(text)
-    assert "signed in as **Ben**, grower" in press(page, "Change my password")
+    assert "Signed in as Ben, grower" in press(page, "Change my password")
+    assert [toast.value for toast in page.toast] == ["Your password is changed\\."]
     assert sign_in(store, "Ben", "all my own", utc_now())
 
 
@@ -164,7 +170,7 @@ def without_the_gate():
 def test_a_launcher_that_leaves_out_the_gate_shows_nothing():
     page = AppTest.from_function(without_the_gate, default_timeout=90).run()
     close_installations()
-    assert words(page).startswith("Overview\nThis server runs without Leafwatch's sign-in")
+    assert unescaped(page.error[0].value).startswith("This server runs without Leafwatch's sign-in")
     assert not page.metric
     for entry in PAGES:
         alone = AppTest.from_file(entry.file, default_timeout=90).run()

@@ -10,19 +10,21 @@ from data_sources.simulation.leaves import draw_leaf
 from greenhouse.access import sandboxes
 from greenhouse.access.admission import Caller
 from greenhouse.access.sandboxes import Sandboxes
+from greenhouse.alerting.checking import check_alerts
+from greenhouse.alerting.records import acknowledge, open_alerts, read_alerts
 from greenhouse.diary import add_entry, entries
 from greenhouse.errors import LeafwatchError
 from greenhouse.pictures import list_pictures
 from greenhouse.rejudging import choose_policy
 from greenhouse.review.deciding import Reviewer
-from greenhouse.review.queue import decided_cases, get_case
+from greenhouse.review.queue import decided_cases, get_case, pictures_of, waiting_ids
 from greenhouse.review.records import Finding
 from greenhouse.review.separating import ask_second_opinion
 from greenhouse.settings import update_settings
 from greenhouse.times import utc_now
 from greenhouse.uploads import save_upload
 from tests.dashboard.reading import words
-from tests.support.cases import DOUBT_ALL, add_frame
+from tests.support.cases import DOUBT_ALL, add_frame, unsure
 
 
 def notes(store):
@@ -42,6 +44,46 @@ def test_what_a_visitor_writes_over_the_demo_is_theirs_alone(store):
         assert (notes(untouched), decided_cases(untouched)) == (["the demo's"], [])
     with pytest.raises(LeafwatchError, match="readonly"):
         choose_policy(one, "tomato", DOUBT_ALL)
+    boxes.close()
+
+
+def test_a_visitors_queue_goes_on_after_they_have_decided_and_split(store):
+    def frame(leaf, hours):
+        return add_frame(store, draw_leaf(leaf, 10).photo, hours, **unsure("early_blight"))
+
+    boxes = Sandboxes()
+    mine = boxes.of("a", store).demo
+    first, second = frame(1, 0), frame(1, 1)
+    visitor = Reviewer(mine, "Visitor")
+    split = visitor.split(second.id)
+    visitor.decide([get_case(mine, first.case_id)], Finding("lab"))
+    joined, new = frame(1, 2), frame(2, 3)
+    mine.catch_up()
+    assert waiting_ids(mine) == [new.case_id, split]
+    held = {case: [p.id for p in pictures_of(mine, case)] for case in (first.case_id, split, new.case_id)}
+    assert held == {first.case_id: [joined.id, first.id], split: [second.id], new.case_id: [new.id]}
+    assert [case.id for case in decided_cases(mine)] == [first.case_id]
+    boxes.close()
+
+
+def test_a_visitors_alerts_open_and_clear_after_they_have_set_one_aside(greenhouse, store):
+    boxes = Sandboxes()
+    mine = boxes.of("a", store).demo
+    greenhouse.wait(hours=-3)
+    greenhouse.record([{"temperature": 45}] * 20)
+    check_alerts(store, greenhouse.settings, greenhouse.now)
+    heat = next(alert for alert in open_alerts(mine) if alert.sensor == "temperature")
+    acknowledge(mine, heat.id, utc_now())
+    greenhouse.record([{"humidity": 10}] * 30)
+    check_alerts(store, greenhouse.settings, greenhouse.now)
+    assert open_alerts(mine) != open_alerts(store)
+    mine.catch_up()
+    assert open_alerts(mine) == open_alerts(store)
+    assert "humidity" in {alert.sensor for alert in open_alerts(mine)}
+    with mine.read() as connection:
+        (over,) = (alert for alert in read_alerts(connection) if alert.id == heat.id)
+    assert over.cleared
+    assert over.acknowledged
     boxes.close()
 
 

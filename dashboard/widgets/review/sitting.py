@@ -10,11 +10,10 @@ from dashboard.text import plain
 from dashboard.widgets.review.desk import DECIDED, MODE, NAME, ONE_BY_ONE, SEVERAL, Desk, Ticket, stores_of
 from dashboard.widgets.review.keys import UNDO
 from dashboard.wording import moment
-from greenhouse.access.roles import OWNER
+from greenhouse.access.roles import MAX_NAME, OWNER
 from greenhouse.errors import LeafwatchError
 from greenhouse.installation import View
 from greenhouse.review.camera_setup import setup_notices
-from greenhouse.review.deciding import MAX_NAME
 from greenhouse.review.queue import urgent_count
 from greenhouse.wording import count
 
@@ -48,7 +47,7 @@ def toolbar(view: View, desk: Desk, queue: Sequence[Ticket]) -> str:
     urgent = sum(map(urgent_count, stores_of(view)))
     # One container whatever it holds, so that the case below keeps its place and is not drawn afresh.
     with st.container(gap="xsmall"):
-        with st.container(horizontal=True, vertical_alignment="center", key="progress"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="progress"):
             waiting = f"**{count(len(queue), 'case')} waiting**" + (f", {urgent} urgent" if urgent else "")
             st.markdown(f"{waiting}. {desk.news}", width="content")
             if may("decide"):

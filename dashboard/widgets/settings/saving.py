@@ -13,17 +13,19 @@ from greenhouse.errors import LeafwatchError
 from greenhouse.settings import update_settings
 from greenhouse.toml_files import WrongSettingError
 
+SAVED = "Saved."
+
 
 @contextmanager
-def saving() -> Iterator[None]:
+def saving(done: str = SAVED) -> Iterator[None]:
     """Round every change that is an admin's to make."""
     require("configure")
-    with confirming():
+    with confirming(done):
         yield
 
 
 @contextmanager
-def confirming() -> Iterator[None]:
+def confirming(done: str) -> Iterator[None]:
     """On a mistake the form stays as it was typed, with the reason under it."""
     try:
         yield
@@ -33,7 +35,7 @@ def confirming() -> Iterator[None]:
         st.error(plain(str(error)), icon=":material/error:")
     else:
         st.session_state["saves"] = saves() + 1
-        st.session_state["just_saved"] = True
+        st.session_state["just_saved"] = done
         st.rerun()
 
 
@@ -52,5 +54,5 @@ def saves() -> int:
 
 
 def confirm_saved() -> None:
-    if st.session_state.pop("just_saved", False):
-        st.toast("Saved.", icon=":material/check:")
+    if done := st.session_state.pop("just_saved", None):
+        st.toast(plain(done), icon=":material/check:")

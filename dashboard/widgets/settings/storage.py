@@ -29,7 +29,7 @@ def storage_section(view: View, settings: Settings) -> None:
 def _disk(view: View, storage: Storage) -> None:
     use = disk_use(view.own_store, storage, view.now)
     with st.container(border=True):
-        st.subheader("Disk", anchor=False)
+        st.markdown("**Disk**")
         if problem := disk_problem(use, view.now):
             show = st.error if problem.severity == "critical" else st.warning
             show(f"**The disk is filling up.** {problem.advice}", icon=":material/warning:")
@@ -45,7 +45,7 @@ def _disk(view: View, storage: Storage) -> None:
 
 def _backups(view: View, storage: Storage) -> None:
     with st.form("backups"):
-        st.subheader("Daily backup", anchor=False)
+        st.markdown("**Daily backup**")
         _backup_state(view, storage)
         typed = st.text_input(
             "Folder", str(storage.backup_folder or ""), placeholder="No daily backup", max_chars=1000
@@ -85,7 +85,7 @@ def _backup_state(view: View, storage: Storage) -> None:
 
 def _thinning(storage: Storage) -> None:
     with st.form("thinning"):
-        st.subheader("Old frames", anchor=False)
+        st.markdown("**Old frames**")
         wanted = st.toggle("Thin old frames", storage.thin_after_days is not None)
         days = st.number_input(
             "Once they are older than (days)",
