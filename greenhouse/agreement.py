@@ -5,8 +5,9 @@ from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
-from greenhouse.review.learnable import learnable_cases
+from greenhouse.review.learnable import learnable
 from greenhouse.store import Store
+from greenhouse.store.review_schema import decisions
 from greenhouse.store.schema import diagnoses, pictures
 from greenhouse.times import to_seconds
 from training.evaluation.intervals import share
@@ -32,16 +33,19 @@ class Drift:
 
 def agreement(store: Store, crop: str) -> Table:
     """Only blind samples measure confident mistakes fairly, so they are not pooled with the rest."""
-    cases = learnable_cases(store, crop)
-    sure = [case for case in cases if case.model_outcome == "confident"]
+    sure = decisions.c.model_outcome == "confident"
     kinds = {
-        "Confident, checked blind": [case for case in sure if case.blind],
-        "Confident, answer shown": [case for case in sure if not case.blind],
-        "Best guess when unsure": [case for case in cases if case.model_outcome == "review"],
+        "Confident, checked blind": sure & decisions.c.blind,
+        "Confident, answer shown": sure & ~decisions.c.blind,
+        "Best guess when unsure": decisions.c.model_outcome == "review",
     }
+    agrees = decisions.c.model_label == decisions.c.label
+    counts = (sa.func.count().filter(which) for kind in kinds.values() for which in (kind & agrees, kind))
+    with store.read() as connection:
+        found: list[int] = list(connection.execute(learnable(crop, *counts)).one())
     rows = [
-        [kind, str(share(sum(case.model_label == case.label for case in held), len(held))), str(len(held))]
-        for kind, held in kinds.items()
+        [kind, str(share(agreed, held)), str(held)]
+        for kind, agreed, held in zip(kinds, found[::2], found[1::2], strict=True)
         if held
     ]
     return Table("Agreement with your agronomists, with 95% intervals", ["Answers", "Agreed", "Cases"], rows)

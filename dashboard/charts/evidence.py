@@ -30,6 +30,7 @@ def reliability_chart(section: Section) -> go.Figure:
         customdata=[each.photos for each in section.reliability],
         hovertemplate="%{x:.0%} sure, %{y:.0%} right, %{customdata} photos<extra></extra>",
         mode="markers",
+        cliponaxis=False,
         marker={
             "color": BLUE,
             "size": [6 + 18 * (each.photos / most) ** 0.5 for each in section.reliability],
@@ -56,10 +57,10 @@ def confusion_chart(section: Section) -> go.Figure:
         go.Heatmap(
             z=[[count / max(1, sum(row)) for count in row] for row in section.confusion],
             x=numbers,
-            y=[f"{name} {number}" for name, number in zip(names, numbers, strict=True)],
+            y=[f"{name} ({number})" for name, number in zip(names, numbers, strict=True)],
             text=[[str(count or "") for count in row] for row in section.confusion],
             texttemplate="%{text}",
-            textfont={"size": 12, "color": GREY, "weight": "bold"},
+            textfont={"size": 12, "weight": "bold"},
             hoverinfo="skip",
             colorscale=[[0, tint(GREY, 0.06)], [1, tint(GREEN, 0.3)]],
             showscale=False,
@@ -71,7 +72,7 @@ def confusion_chart(section: Section) -> go.Figure:
     return figure.update_layout(
         height=70 + 28 * len(names),
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
-        xaxis=axis | {"title": "Answer", "tickfont": {"size": 10}},
+        xaxis=axis | {"title": "The model's answer, by class number", "tickfont": {"size": 10}},
         yaxis=axis | {"autorange": "reversed", "tickfont": {"size": 11}},
     )
 
@@ -81,7 +82,7 @@ def _shares(across: str, up: str) -> go.Figure:
     return go.Figure(
         layout={
             "height": 280,
-            "margin": {"l": 0, "r": 8, "t": 8, "b": 0},
+            "margin": {"l": 0, "r": 12, "t": 12, "b": 0},
             "showlegend": False,
             "dragmode": False,
             "xaxis": axis | {"title": across},

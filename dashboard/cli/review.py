@@ -1,3 +1,5 @@
+"""`leafwatch review`: the queue, without the dashboard."""
+
 import getpass
 import sys
 from collections.abc import Iterator
@@ -18,7 +20,7 @@ from greenhouse.export import decision_fields
 from greenhouse.home import home_folder
 from greenhouse.review.camera_setup import setup_notices
 from greenhouse.review.deciding import Reviewer
-from greenhouse.review.labels import known_labels, label_for
+from greenhouse.review.labels import completed, known_labels, label_for
 from greenhouse.review.queue import Case, decided_cases, extent, get_case, pictures_of, waiting_cases
 from greenhouse.review.records import KIND_NAMES, Finding
 from greenhouse.settings import load_settings
@@ -73,6 +75,8 @@ def decide(case_id: int, label: str, advice: str | None, also: str | None, by: s
     with _opened() as (store, zone):
         case = get_case(store, case_id)
         known = known_labels(store, case.diagnosis.crop)
+        if not kind:
+            label, also = completed(label, known), also and completed(also, known)
         finding = Finding(kind or "diagnosis", label, also, advice)
         (receipt,) = _reviewer(store, by).decide([case], finding)
     _say(f"Case {case.id}: {receipt.decision.finding.name}.")
@@ -145,7 +149,7 @@ def _print_table(store: Store, cases: list[Case], zone: tzinfo) -> None:
     last = "Decision" if cases[0].decision else "Why"
     table = Table("Case", "Taken", "Photos", "Best guess", last, box=box.SIMPLE_HEAD)
     for case in cases:
-        frames = extent(store, case.id).count
+        frames = extent(store, case.id).count if case.lead.kind == "frame" else 1
         why = "Urgent. " * case.urgent + " ".join(case.reasons)
         cells = (
             str(case.id),

@@ -16,12 +16,12 @@ from training.evaluation.report import Report, Section
 def trust_sentence(report: Report, policy: Policy) -> None:
     section = report.sections[0]
     result = consequences(section.answers, policy)
-    photos = f"{count(result.photos, 'test photo')} ({plain(section.name.lower())})"
     if result.answered:
         right = chance(result.answered_right / result.answered)
         st.subheader(f"When it says that it is sure, it is right {right} of the time.", anchor=False)
         st.markdown(
-            f"Of {photos}, it answered {result.answered} and passed {result.to_a_person} to a person."
+            f"{plain(section.name)}: of {count(result.photos, 'test photo')}, "
+            f"it answered {result.answered} and passed {result.to_a_person} to a person."
         )
     else:
         st.subheader("At this threshold it passes every photo to a person.", anchor=False)
@@ -43,6 +43,7 @@ def choose_section(report: Report) -> Section:
         "Photos",
         by_name,
         default=report.sections[0].name,
+        format_func=plain,
         required=True,
         key="photos",
         bind="query-params",

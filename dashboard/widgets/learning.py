@@ -65,7 +65,7 @@ def _versions(view: View, crop: str) -> None:
         return
     for number, head in enumerate(learned):
         if head.active or number < SHOWN_VERSIONS:
-            lesson = describe(Lesson.model_validate_json(head.report))[0]
+            lesson = plain(describe(Lesson.model_validate_json(head.report))[0])
             _version(
                 view,
                 crop,

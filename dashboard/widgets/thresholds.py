@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from dashboard.permissions import allowed, guarded
+from dashboard.permissions import guarded, may
 from greenhouse.installation import View
 from greenhouse.rejudging import choose_policy
 from greenhouse.wording import count
@@ -33,7 +33,8 @@ def choose_thresholds(view: View, head: Head, saved: Policy, answers: list[Answe
             f"**{count(result.false_alarms, 'false alarm')}** among {result.healthy} healthy ones, "
             "which were called sick or sent to a person."
         )
-    if not allowed("configure"):
+    if not may("configure"):
+        st.caption(":material/lock: Move them to see what they would do. Saving a choice takes an admin.")
         return
     save = guarded("configure", _save)
     with st.container(horizontal=True):

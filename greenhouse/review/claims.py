@@ -16,8 +16,8 @@ Cause = Literal["sample", "unsure", "sighting", "split", "asked"]
 SAMPLE_ONE_IN = 100
 # An urgent disease is news again after this long.
 SIGHTING_SECONDS = 14 * 86400
-# A best guess with less confidence, as for another crop's leaf, waits its turn.
-LEAST_ALARMING = 0.1
+# A best guess with less confidence, as for another crop's leaf, is not urgent and not offered for confirming.
+LEAST_PLAUSIBLE = 0.1
 
 
 class Claim(IntEnum):
@@ -61,7 +61,7 @@ def claim_of(connection: sa.Connection, picture: Any, case_id: int) -> Claim:
         return Claim.NONE
     urgent = is_urgent(picture.crop, picture.label) and not picture.drawn
     if picture.outcome == "review":
-        plausible = picture.confidence is None or picture.confidence >= LEAST_ALARMING
+        plausible = picture.confidence is None or picture.confidence >= LEAST_PLAUSIBLE
         return Claim.UNSURE_OF_URGENT if urgent and plausible else Claim.UNSURE
     if picture.outcome != "confident":
         return Claim.NONE
@@ -99,7 +99,8 @@ def _already_sighted(connection: sa.Connection, picture: Any, case_id: int) -> b
         sa.select(cases.c.id)
         .join(pictures, pictures.c.id == cases.c.lead_id)
         .where(cases.c.id != case_id, cases.c.device == picture.device, cases.c.crop == picture.crop)
-        .where(sa.func.abs(pictures.c.time - picture.time) <= SIGHTING_SECONDS, ~pictures.c.drawn)
+        .where(pictures.c.time.between(picture.time - SIGHTING_SECONDS, picture.time + SIGHTING_SECONDS))
+        .where(~pictures.c.drawn)
     )
     waiting = nearby.join(diagnoses, diagnoses.c.picture_id == cases.c.lead_id).where(
         cases.c.decision_id.is_(None),

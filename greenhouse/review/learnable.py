@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -10,7 +11,6 @@ from greenhouse.store import Store
 from greenhouse.store.review_schema import case_pictures, cases, decisions
 from greenhouse.store.schema import pictures
 from greenhouse.times import from_seconds
-from inference.results import Outcome
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,8 +20,6 @@ class LearnableCase:
     # The one that the agronomist was shown comes first.
     picture_ids: tuple[int, ...]
     # What the model said of that picture when the case was decided.
-    model: str | None
-    model_outcome: Outcome
     model_label: str | None
     model_confidence: float | None
     # A sample of confident frames, decided without sight of the model's answer.
@@ -29,16 +27,24 @@ class LearnableCase:
     decided: datetime
 
 
-def learnable_cases(store: Store, crop: str) -> list[LearnableCase]:
-    """Real photos whose standing decision names exactly one class, oldest decision first."""
-    query = (
-        sa.select(decisions, case_pictures.c.picture_id)
+def learnable(crop: str, *columns: Any) -> sa.Select[Any]:
+    """Of real photos whose standing decision names exactly one class. It has a row for each case."""
+    return (
+        sa.select(*columns)
         .join_from(cases, decisions, decisions.c.id == cases.c.decision_id)
-        .join(case_pictures, case_pictures.c.case_id == cases.c.id)
-        .join(pictures, pictures.c.id == case_pictures.c.picture_id)
+        .join(pictures, pictures.c.id == cases.c.lead_id)
         .where(cases.c.crop == crop, ~pictures.c.drawn)
         .where(decisions.c.kind == "diagnosis", decisions.c.second_label.is_(None))
-        .order_by(decisions.c.id, pictures.c.id != cases.c.lead_id, pictures.c.id)
+    )
+
+
+def learnable_cases(store: Store, crop: str) -> list[LearnableCase]:
+    """Oldest decision first."""
+    picture_id = case_pictures.c.picture_id
+    query = (
+        learnable(crop, decisions, picture_id)
+        .join(case_pictures, case_pictures.c.case_id == cases.c.id)
+        .order_by(decisions.c.id, picture_id != cases.c.lead_id, picture_id)
     )
     with store.read() as connection:
         groups = [list(rows) for _, rows in groupby(connection.execute(query), lambda row: row.id)]
@@ -47,8 +53,6 @@ def learnable_cases(store: Store, crop: str) -> list[LearnableCase]:
             id=rows[0].case_id,
             label=rows[0].label,
             picture_ids=tuple(row.picture_id for row in rows),
-            model=rows[0].model,
-            model_outcome=rows[0].model_outcome,
             model_label=rows[0].model_label,
             model_confidence=rows[0].model_confidence,
             blind=rows[0].blind,

@@ -13,7 +13,7 @@ from greenhouse.review.records import Decision
 from greenhouse.store import Store
 from greenhouse.store.review_schema import case_pictures, cases, decisions
 from greenhouse.store.schema import pictures
-from greenhouse.times import from_seconds, optional_time
+from greenhouse.times import from_seconds, optional_time, to_seconds
 from inference.results import Diagnosis
 
 WHY: dict[Cause | None, str] = {
@@ -90,8 +90,7 @@ def get_case(store: Store, case_id: int) -> Case:
 def decided_cases(store: Store, *, since: datetime | None = None, limit: int | None = None) -> list[Case]:
     """The latest decision first."""
     query = _CASES.where(cases.c.decision_id > 0).order_by(cases.c.decision_id.desc()).limit(limit)
-    found = _cases(store, query)
-    return [case for case in found if case.decision and (since is None or case.decision.time >= since)]
+    return _cases(store, query.where(decisions.c.time >= to_seconds(since)) if since else query)
 
 
 def last_decision_time(store: Store) -> datetime | None:

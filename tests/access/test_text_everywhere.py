@@ -1,10 +1,12 @@
 """No page hands people's text to Markdown or Plotly unescaped."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 from dashboard.shell import PAGES
 from data_sources.simulation.leaves import draw_leaf
 from greenhouse.diary import add_entry
+from greenhouse.models import adopt_head
 from greenhouse.review.deciding import Reviewer
 from greenhouse.review.queue import get_case
 from greenhouse.review.records import Finding
@@ -12,9 +14,11 @@ from greenhouse.review.separating import ask_second_opinion
 from greenhouse.settings import update_settings
 from greenhouse.times import utc_now
 from greenhouse.uploads import save_upload
+from inference import shipped_head
 from tests.dashboard.reading import unescaped
 from tests.support.cases import add_frame
 from tests.support.rig import UID
+from training.evaluation.report import shipped_report
 
 KINDS = ("rig", "logger", "camera", "sensor", "person", "file", "log", "plant", "note", "diary", "advice")
 TABS = {"climate": ("Compare", "Diary"), "settings": ("Devices", "Targets", "People", "Account")}
@@ -33,6 +37,18 @@ def live_text(message):
                 yield from live_text(inner) if hasattr(inner, "ListFields") else ()
         elif field.name in LIVE_FIELDS and isinstance(value, str):
             yield value.replace("\\u003c", "<").replace("\\u003e", ">")
+
+
+def texts_of(page):
+    assert not page.exception
+    elements = (each for each in page.main if each.type not in ("text", "code") and each.proto is not None)
+    return [text for each in elements for text in live_text(each.proto)]
+
+
+def assert_escaped(texts, kinds):
+    assert [text for text in texts if "<b>*" in text] == []
+    shown = unescaped(" ".join(texts)).replace("&lt;", "<").replace("&gt;", ">").lower()
+    assert [kind for kind in kinds if typed(kind) not in shown] == []
 
 
 def test_every_page_escapes_every_kind_of_text(greenhouse, store, home, show, member, leafwatch, tmp_path):
@@ -55,23 +71,34 @@ def test_every_page_escapes_every_kind_of_text(greenhouse, store, home, show, me
     page = show("files", admin)
     page.file_uploader[0].upload(f"{typed('log')}.csv", b"no table", "text/csv").run()
     next(button for button in page.button if button.label == "Import").click().run()
-    texts = []
-
-    def collect():
-        assert not page.exception
-        elements = (
-            each for each in page.main if each.type not in ("text", "code") and each.proto is not None
-        )
-        texts.extend(text for each in elements for text in live_text(each.proto))
-
-    collect()
+    texts = texts_of(page)
     for entry in PAGES:
-        if entry.name not in ("model", "connect", "files"):
-            page.switch_page(str(entry.file)).run()
-            collect()
+        if entry.name != "files":
+            texts += texts_of(page.switch_page(str(entry.file)).run())
         for tab in TABS.get(entry.name, ()):
             page = show(entry.name, admin, section=tab)
-            collect()
-    assert [text for text in texts if "<b>*" in text] == []
-    shown = unescaped(" ".join(texts))
-    assert [kind for kind in KINDS if typed(kind) not in shown] == []
+            texts += texts_of(page)
+    assert_escaped(texts, KINDS)
+
+
+def test_the_model_page_escapes_a_crop_of_ones_own(greenhouse, store, show):
+    greenhouse.record([{}])
+    head, report = shipped_head("tomato"), shipped_report("tomato")
+    head = replace(head, crop=typed("crop"), notice=typed("notice"))
+    renamed = report.model_dump_json().replace("leaf_mold", typed("class"))
+    renamed = renamed.replace(report.sections[0].name, typed("photos"))
+    with store.write() as connection:
+        adopt_head(connection, head, "trained", renamed)
+    page = show("model").selectbox(key="crop").select(head.crop).run()
+    texts = texts_of(page)
+    texts += texts_of(next(each for each in page.button if each.label.startswith("Learn")).click().run())
+    assert_escaped(texts, ("notice", "class", "photos"))
+
+
+def test_the_connect_page_escapes_what_it_finds_in_a_database(greenhouse, database, show):
+    greenhouse.record([{}])
+    for path in ("one", "two"):
+        database.push(f"rigs/{typed(path)}/log", {"temperature": 24.1, typed("sensor"): 7})
+    page = show("connect")
+    page.text_input[0].set_value(database.url)
+    assert_escaped(texts_of(page.button[0].click().run()), ("one", "sensor"))

@@ -13,6 +13,7 @@ from greenhouse.review.records import Finding
 from greenhouse.settings import Settings
 from greenhouse.times import utc_now
 from inference import card_for, shipped_crops, shipped_head
+from inference.results import Guess
 from tests.dashboard.reading import unescaped, words
 from tests.support.cases import (
     DOUBT_ALL,
@@ -67,6 +68,23 @@ def test_a_case_shows_the_climate_before_it_and_a_frame_can_be_split_off(greenho
     page = show("review")
     assert "21.0 °C on average, 20.0 °C to 22.0 °C" in words(page)
     assert "2 cases waiting" in words(press(page, "Split off"))
+
+
+@pytest.mark.parametrize(("probability", "invited"), [(0.01, False), (0.6, True)])
+def test_only_a_plausible_guess_is_offered_for_confirming(store, plants, show, probability, invited):
+    add_frame(store, plants[0], top=(Guess("late_blight", probability),), **unsure("late_blight"))
+    (first,) = (button for button in show("review").button if "%" in button.label)
+    assert (first.label.startswith("Confirm"), first.proto.type == "primary") == (invited, invited)
+
+
+def test_a_case_shows_its_number_and_an_undo_keeps_the_advice_for_the_next_try(store, plants, show):
+    frame = add_frame(store, plants[0], **unsure("leaf_mold"))
+    Reviewer(store, "Ana").decide([get_case(store, frame.case_id)], Finding("lab", advice="Bag it."))
+    page = show("review", cases="Decided")
+    next(button for button in page.button if str(button.key).startswith("undo-")).click().run()
+    page.segmented_control[0].set_value("One by one").run()
+    assert f"Case {frame.case_id} · " in words(page)
+    assert press(page, "Advice, lab").text_area[0].value == "Bag it."
 
 
 def test_several_cases_take_one_decision_and_one_undo(greenhouse, store, corpus, show):

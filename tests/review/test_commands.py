@@ -30,6 +30,13 @@ def test_a_case_is_listed_decided_exported_and_undone(leafwatch, store, doubting
     assert waiting_ids(store) == [listed["case"]]
 
 
+def test_a_class_is_completed_as_in_the_dashboard(leafwatch, store, corpus):
+    doubtful_uploads(store, corpus, 1)
+    assert "could be early blight or late" in leafwatch("review", "decide", 1, "blight", status=1).stderr
+    told = leafwatch("review", "decide", 1, "sept", "--also", "mites").stderr
+    assert told == "Case 1: Septoria leaf spot and spider mites.\n"
+
+
 def test_a_spot_checks_label_is_not_listed(leafwatch, store, plants):
     add_frame(store, plants[0], key=sampled_key(), **sure("leaf_mold"))
     for form in ("json", "table"):

@@ -87,7 +87,9 @@ def _photo(view: View, ticket: Ticket, case: Case) -> None:
 def _summary(view: View, ticket: Ticket, case: Case) -> None:
     with st.container(gap="xsmall", key="case_summary"):
         crop = plain(case.diagnosis.crop.capitalize())
-        st.markdown(f"{case_title(view, case)} · {crop} {case_badges(view, ticket, case)}")
+        # Links and commands know only the real store's numbers.
+        number = f"Case {case.id} · " if ticket.store is view.own_store else ""
+        st.markdown(f"{number}{case_title(view, case)} · {crop} {case_badges(view, ticket, case)}")
         hints = [*map(plain, case.reasons), "" if case.blind else rig_says(case.lead)]
         st.caption("  \n".join(filter(None, hints)))
         if case.lead.note:
@@ -100,7 +102,7 @@ def _summary(view: View, ticket: Ticket, case: Case) -> None:
 
 
 def _form(desk: Desk, ticket: Ticket, case: Case) -> None:
-    guess = Finding(label=None if case.blind else case.diagnosis.label)
+    guess = Finding(label=None if case.blind else case.diagnosis.label, advice=desk.undone_advice.get(ticket))
     key = f"{id(ticket.store)}-{case.id}"
     with st.container(key="finding"), st.form(f"finding-{key}", border=False):
         finding_fields(

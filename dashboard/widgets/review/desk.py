@@ -60,6 +60,8 @@ class Desk:
     writing: bool = False
     skipped: list[Ticket] = field(default_factory=list)
     undoable: list[list[tuple[Store, Decision]]] = field(default_factory=list)
+    # So that correcting a class does not mean typing the advice again.
+    undone_advice: dict[Ticket, str | None] = field(default_factory=dict)
     # Markdown: what the last action did, and what went wrong or needs a second look.
     news: str = ""
     warnings: list[str] = field(default_factory=list)
@@ -123,7 +125,9 @@ class Desk:
         with self._action():
             for store, decision in made:
                 reviewer(store).undo(decision)
-                self.open(Ticket(store, decision.case_id))
+                ticket = Ticket(store, decision.case_id)
+                self.undone_advice[ticket] = decision.finding.advice
+                self.open(ticket)
             self.undoable = [each for each in self.undoable if each != made]
             self._tell(f"Undone: **{plain(made[0][1].finding.name)}**.")
 

@@ -8,6 +8,7 @@ import streamlit as st
 from dashboard.widgets.diagnosis import name_of
 from dashboard.widgets.review.desk import Desk, Ticket
 from dashboard.wording import chance
+from greenhouse.review.claims import LEAST_PLAUSIBLE
 from greenhouse.review.labels import known_labels
 from greenhouse.review.queue import Case
 from greenhouse.review.records import Finding
@@ -27,12 +28,13 @@ def answer_keys(desk: Desk, ticket: Ticket, case: Case) -> None:
     guesses = () if case.blind else case.diagnosis.top or ()
     with st.container(gap="xsmall", key="guesses"):
         for rank, guess in enumerate(guesses, 1):
+            likely = rank == 1 and guess.probability >= LEAST_PLAUSIBLE
             answer(
-                f"{'Confirm ' if rank == 1 else ''}**{name_of(guess.label)}** · {chance(guess.probability)}",
+                f"{'Confirm ' * likely}**{name_of(guess.label)}** · {chance(guess.probability)}",
                 f"guess{rank}",
                 str(rank),
                 Finding(label=guess.label),
-                type="primary" if rank == 1 else "secondary",
+                type="primary" if likely else "secondary",
                 width="stretch",
             )
     with st.container(horizontal=True, gap="xsmall"):
