@@ -55,6 +55,8 @@ class Device:
     name: str
     # By sensor key, in the order of the sensor table.
     channels: dict[str, Channel]
+    # Known from tables alone, with no rig behind it.
+    imported: bool = False
 
     @property
     def first_seen(self) -> datetime:
@@ -91,9 +93,8 @@ def list_devices(store: Store, settings: Settings) -> list[Device]:
     for number, (key, rows) in enumerate(groups, 1):
         rows.sort(key=lambda row: (rank.get(row.sensor, len(rank)), row.sensor))
         name = settings.device(key).name or from_files.get(key) or usual_name(key, number, len(groups))
-        devices.append(
-            Device(key=key, name=name, channels={row.sensor: _channel(row, settings) for row in rows})
-        )
+        channels = {row.sensor: _channel(row, settings) for row in rows}
+        devices.append(Device(key=key, name=name, channels=channels, imported=key in from_files))
     return sorted(devices, key=lambda device: device.last_seen, reverse=True)
 
 

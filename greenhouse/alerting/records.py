@@ -34,13 +34,8 @@ Kind = Literal[
 # unsaid: it was never news, being old or over too soon.
 Told = Literal["waiting", "held", "digest", "warning", "critical", "done", "unsaid"]
 
-LEAF_KINDS: tuple[Kind, ...] = (
-    "silent_camera",
-    "repeated_result",
-    "disease_suspected",
-    "disease_confirmed",
-    "lesions_rising",
-)
+DISEASE_KINDS: tuple[Kind, ...] = ("disease_suspected", "disease_confirmed", "lesions_rising")
+LEAF_KINDS: tuple[Kind, ...] = ("silent_camera", "repeated_result", *DISEASE_KINDS)
 # Stands in for a device in alerts about Leafwatch's own disk and backups.
 INSTALLATION = "this installation"
 # A snooze that ends later than this was made by a clock that was ahead.
@@ -103,10 +98,10 @@ def recheck_soon(connection: sa.Connection) -> None:
 
 
 def open_alerts(store: Store) -> list[Alert]:
-    """Worst first, then newest."""
+    """Worst first, then disease, then newest."""
     with store.read() as connection:
         found = read_alerts(connection, alerts.c.cleared.is_(None))
-    return sorted(found, key=lambda alert: alert.severity != "critical")
+    return sorted(found, key=lambda alert: (alert.severity != "critical", alert.kind not in DISEASE_KINDS))
 
 
 def alerts_between(store: Store, start: datetime, end: datetime, limit: int | None = None) -> list[Alert]:

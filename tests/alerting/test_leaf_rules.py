@@ -36,6 +36,12 @@ def camera(store):
     return Camera(store)
 
 
+def test_a_disease_comes_before_a_newer_warning_about_equipment(camera):
+    camera.shoot(["early_blight"] * 4)
+    camera.now += 5 * HOUR
+    assert camera.kinds() == ["disease_suspected", "silent_camera"]
+
+
 def test_a_disease_is_suspected_after_several_frames_and_outlasts_doubt_and_dark(camera):
     camera.shoot(["healthy", "late_blight", "healthy", "late_blight", "late_blight"])
     assert camera.kinds() == []

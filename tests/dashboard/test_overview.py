@@ -40,6 +40,15 @@ def test_a_silent_rig_shows_nothing_as_on_target_or_on(greenhouse, show):
     assert "Grow light: unknown" in words(page)
 
 
+def test_an_imported_table_that_has_ended_is_no_silent_rig(leafwatch, tmp_path, show):
+    table = tmp_path / "log.csv"
+    table.write_text("time,temperature\n2026-06-01T10:00:00Z,21\n2026-06-01T10:10:00Z,22\n")
+    leafwatch("import", table)
+    page = show("overview")
+    assert "**Needs a look:** the imported readings have stopped" in page.warning[0].value
+    assert "Import a newer file" in words(page)
+
+
 def test_a_probe_that_never_worked_shows_no_number(greenhouse, show):
     greenhouse.wait(minutes=-15)
     greenhouse.record([{"kalium": 65535}] * 5)

@@ -16,7 +16,7 @@ DEAD_AFTER = 15 * MINUTE
 
 
 def silent_rig(evidence: Evidence) -> Iterator[Finding]:
-    times = evidence.reports
+    times, imported = evidence.reports, evidence.device.imported
     patience = max(SILENT_AFTER, *(each.hold.total_seconds() for each in evidence.device.channels.values()))
     following = np.append(times[1:], evidence.now)
     changes = [Change(int(times[0]), None)]
@@ -24,10 +24,12 @@ def silent_rig(evidence: Evidence) -> Iterator[Finding]:
         last, until = int(times[index]), int(following[index])
         problem = Problem(
             since=last,
-            severity="critical",
-            title="the rig has gone silent",
+            severity="warning" if imported else "critical",
+            title="the imported readings have stopped" if imported else "the rig has gone silent",
             message=f"No readings for {in_words(from_seconds(until) - from_seconds(last))}.",
-            advice="Check the rig's power and Wi-Fi, and that this machine is online.",
+            advice="Import a newer file, or connect a rig."
+            if imported
+            else "Check the rig's power and Wi-Fi, and that this machine is online.",
         )
         changes.append(Change(last + int(patience), problem))
         if index + 1 < len(times):
