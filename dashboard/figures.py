@@ -8,7 +8,7 @@ import numpy as np
 
 from dashboard.wording import MISSING, day_name, moment
 from greenhouse.climate.air import DEW_POINT, VPD
-from greenhouse.climate.days import DEGREE_DAY_BASE, DEGREE_DAY_CAP, AirDay, total
+from greenhouse.climate.days import DEGREE_DAY_BASE, DEGREE_DAY_CAP, AirDay, total, weighted_mean
 from greenhouse.devices import Device
 from greenhouse.sensors import SENSORS, Sensor
 from greenhouse.settings import Settings
@@ -87,5 +87,5 @@ def _waterings(water: Water, settings: Settings) -> Figure:
 
 
 def _mean(sensor: Sensor, weighted: Sequence[tuple[float | None, float]]) -> str:
-    known = np.array([pair for pair in weighted if pair[0] is not None and pair[1]], dtype=float)
-    return sensor.format(float(np.average(known[:, 0], weights=known[:, 1]))) if len(known) else MISSING
+    mean = weighted_mean(*np.array(weighted, dtype=float).reshape(-1, 2).T)
+    return MISSING if mean is None else sensor.format(mean)

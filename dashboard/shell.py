@@ -1,7 +1,10 @@
 """What surrounds every page: who is there, the menu, the demo notice and the handling of errors."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NoReturn
+from uuid import uuid4
 
 import streamlit as st
 
@@ -21,6 +24,10 @@ PAGE_FOLDER = Path(__file__).parents[1] / "pages"
 REFRESH_SECONDS = 60
 # While photos are still being diagnosed.
 QUICK_REFRESH_SECONDS = 5
+
+
+class _PageEnded(BaseException):
+    pass
 
 
 @dataclass(frozen=True)
@@ -64,7 +71,8 @@ def main() -> None:
         run_every=REFRESH_SECONDS if current.refreshes else None,
     )
     st.logo(ASSETS / "logo.svg", size="large")
-    st.html(ASSETS / "style.css")
+    # st.html's styles apply late, and every chart would be drawn again at its new width.
+    st.container(key="style").markdown(f"<style>{_asset('style.css')}</style>", unsafe_allow_html=True)
     with st.container(key="tab_bar", horizontal=True, wrap=False, gap=None):
         for entry, page in pages.items():
             if entry.in_tab_bar:
@@ -73,8 +81,8 @@ def main() -> None:
     heading.title(current.title, anchor=False, width="content")
     try:
         person = admitted()
-        watch = f"{(ASSETS / 'watch.js').read_text(encoding='utf-8')} watch('{stamp_of(person)}')"
-        st.container(key="watch").html(f"<script>{watch}</script>", unsafe_allow_javascript=True)
+        script = f"{_asset('refusals.js')} {_asset('watch.js')} watch('{stamp_of(person)}')"
+        st.container(key="watch").html(f"<script>{script}</script>", unsafe_allow_javascript=True)
         with st.spinner("Opening the greenhouse…"):
             view = _open_for(person)
         showing_demo = view.is_demo and current.name != "connect"
@@ -86,10 +94,15 @@ def main() -> None:
         with st.container(key="own_troubles"):
             for trouble in own_troubles(view.own_store, view.now):
                 st.warning(plain(trouble), icon=":material/build:")
-        chosen.run()
+        with suppress(_PageEnded):
+            chosen.run()
         _footer(person, showing_demo)
     except LeafwatchError as error:
         st.error(plain(str(error)), icon=":material/error:")
+
+
+def _asset(name: str) -> str:
+    return (ASSETS / name).read_text(encoding="utf-8")
 
 
 def _open_for(person: Person) -> View:
@@ -134,6 +147,17 @@ def link_to(name: str, label: str, query: dict[str, str] | None = None) -> None:
 
 def go_to(name: str) -> None:
     st.switch_page(_named(name))
+
+
+def end_page() -> NoReturn:
+    """In place of st.stop, which would leave out the footer and its way to sign out."""
+    raise _PageEnded
+
+
+def scroll_to(selector: str) -> None:
+    """For what a tap has opened out of sight. The script differs each time, or it would not run again."""
+    scroll = f"document.querySelector('{selector}')?.scrollIntoView({{behavior: 'smooth'}})"
+    st.html(f"<script>/* {uuid4()} */ {scroll}</script>", unsafe_allow_javascript=True)
 
 
 def refresh_soon() -> None:

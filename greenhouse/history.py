@@ -1,20 +1,23 @@
 """A channel's past over any range, at a cost that does not grow with the range. Ranges are inclusive."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 
 import sqlalchemy as sa
 
 from greenhouse.devices import Channel
 from greenhouse.rollups import WIDTHS, Bucket, good_readings, merge, stored_buckets, summarise, widen
 from greenhouse.store import Store
-from greenhouse.times import from_seconds, to_seconds
+from greenhouse.times import DAY, HOUR, from_seconds, to_seconds
 
 MAX_POINTS = 2000
 # A bucket draws its low, its high and perhaps a break.
 POINTS_A_BUCKET = 3
+
+Points = Sequence[tuple[int, float | None]]
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,16 @@ class Line:
 
     times: list[datetime]
     values: list[float | None]
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """A point in each line for every stretch of `hours`. Lows and highs are real readings."""
+
+    low: Line
+    mean: Line
+    high: Line
+    hours: int
 
 
 @dataclass(frozen=True)
@@ -61,7 +74,36 @@ def thinned(points: Sequence[tuple[int, float]], hold: float, max_points: int = 
     return _line(summarise(points, width), width, hold)
 
 
-def _line(buckets: Sequence[Bucket], width: int, hold: float) -> Line:
+def daily_ranges(store: Store, channel: Channel, start: datetime, end: datetime) -> Ranges:
+    """By 24 hours, or by several days where there are too many. A mean stands midway in its stretch."""
+    first, last = _reported(channel, start, end)
+    width, hold = math.ceil(_width(first, last, MAX_POINTS) / DAY) * DAY, channel.hold.total_seconds()
+    with store.read() as connection:
+        buckets = widen(_covering(connection, channel.id, first, last, DAY), width)
+
+    def mean(bucket: Bucket) -> Points:
+        # The mean of a morning alone would look like a sudden change.
+        stretch = bucket.first_time // width * width
+        cut_short = stretch + hold < first or last < stretch + width - hold
+        middle = (bucket.first_time + bucket.last_time) // 2
+        return [(middle, None if cut_short and len(buckets) > 2 else bucket.total / bucket.size)]
+
+    drawn = partial(_line, buckets, width, hold)
+    return Ranges(
+        drawn(lambda bucket: [(bucket.low_time, bucket.low)]),
+        drawn(mean),
+        drawn(lambda bucket: [(bucket.high_time, bucket.high)]),
+        width // HOUR,
+    )
+
+
+def _extremes(bucket: Bucket) -> Points:
+    return sorted({(bucket.low_time, bucket.low), (bucket.high_time, bucket.high)})
+
+
+def _line(
+    buckets: Sequence[Bucket], width: int, hold: float, points_of: Callable[[Bucket], Points] = _extremes
+) -> Line:
     # A gap narrower than a bucket is too small to see.
     longest_step = max(hold, width)
     points: list[tuple[int, float | None]] = []
@@ -69,7 +111,7 @@ def _line(buckets: Sequence[Bucket], width: int, hold: float) -> Line:
     for bucket in buckets:
         if previous and bucket.first_time - previous.last_time > longest_step:
             points.append((previous.last_time + 1, None))
-        points += sorted({(bucket.low_time, bucket.low), (bucket.high_time, bucket.high)})
+        points += points_of(bucket)
         previous = bucket
     return Line([from_seconds(time) for time, _ in points], [value for _, value in points])
 
@@ -107,8 +149,7 @@ def _buckets(
     store: Store, channel: Channel, start: datetime, end: datetime, max_points: int
 ) -> tuple[list[Bucket], int]:
     """The range in buckets that draw at most `max_points`, and their width in seconds."""
-    first = to_seconds(max(start, channel.first_report))
-    last = to_seconds(min(end, channel.last_report))
+    first, last = _reported(channel, start, end)
     width = _width(first, last, max_points)
     # A stored summary up to three times too coarse still draws well, and reads far fewer rows.
     levels = tuple(level for level in WIDTHS if level <= 3 * width)
@@ -120,6 +161,10 @@ def _buckets(
             return summarise(points, width), width
         width = math.ceil(width / levels[-1]) * levels[-1]
         return widen(_covering(connection, channel.id, first, last, levels[-1]), width), width
+
+
+def _reported(channel: Channel, start: datetime, end: datetime) -> tuple[int, int]:
+    return to_seconds(max(start, channel.first_report)), to_seconds(min(end, channel.last_report))
 
 
 def _width(first: int, last: int, max_points: int) -> int:

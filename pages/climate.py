@@ -3,14 +3,15 @@
 import streamlit as st
 
 from dashboard.context import current_view
+from dashboard.shell import end_page
 from dashboard.widgets.air import air_section
 from dashboard.widgets.devices import comparison
 from dashboard.widgets.diary import diary_entries, with_diary
 from dashboard.widgets.filters import RANGES, choose_device, choose_period
-from dashboard.widgets.history import choose_sensors, relay_card, sensor_cards
+from dashboard.widgets.history import choose_sensors, how_to_read, relay_card, sensor_cards
 from dashboard.widgets.notices import connection_notice, no_readings_yet
 from dashboard.widgets.water import water_section
-from dashboard.wording import ago, zone_name
+from dashboard.wording import ago
 from greenhouse.devices import list_devices
 from greenhouse.health import source_health
 from greenhouse.water.summary import WATER_CHANNELS
@@ -20,7 +21,7 @@ connection_notice(view, source_health(view.store))
 devices = list_devices(view.store, view.settings)
 if not devices:
     no_readings_yet()
-    st.stop()
+    end_page()
 
 device = choose_device(devices)
 view = view.for_device(device.key)
@@ -43,10 +44,7 @@ name, tab = next(
 with tab:
     if name == "Sensors":
         channels = choose_sensors(device) if len(device.sensors) > 1 else device.sensors
-        st.caption(
-            f"Last reading {ago(device.last_seen, view.now)}. Charts are in {zone_name(view.zone)}, "
-            "and break where there was no usable reading."
-        )
+        st.caption(f"Last reading {ago(device.last_seen, view.now)}. {how_to_read(period)}")
         sensor_cards(view, channels, period)
         if device.relays:
             relay_card(view, device, period)

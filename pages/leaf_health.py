@@ -44,8 +44,8 @@ with treatments:
 with film:
     time_lapse_card(view, health)
 
+if len(health.lesion) > 1:
+    two_days(view, first, health.lesion[0].day, health.lesion[-1].day)
 day_of_frames(
     view, first, max(health.verdicts or health.frames_by_day, default=last.astimezone(view.zone).date())
 )
-if len(health.lesion) > 1:
-    two_days(view, first, health.lesion[0].day, health.lesion[-1].day)

@@ -8,7 +8,6 @@ from dashboard.shell import link_to, refresh_soon
 from dashboard.widgets.alerts import alert_cards, alert_history, delivery_notice
 from dashboard.widgets.camera import latest_photos
 from dashboard.widgets.devices import device_list
-from dashboard.widgets.diagnosis import disease_card
 from dashboard.widgets.diary import diary_button
 from dashboard.widgets.filters import choose_camera, choose_device
 from dashboard.widgets.headline import headline
@@ -58,8 +57,6 @@ if cameras:
         camera = choose_camera(cameras).key
         (newest,) = list_pictures(view.store, "frame", limit=1, camera=camera)
         latest_photos(view.for_camera(camera), newest, readable.get(camera), health)
-    if camera in readable and (diagnosis := readable[camera].answer):
-        disease_card(diagnosis, expanded=False)
 alert_history(view, [*devices, *cameras])
 if may("configure"):
     link_to("settings", "Change targets and notifications")

@@ -15,12 +15,14 @@ from dashboard.charts.frame import (
     RED,
     VIOLET,
     Period,
+    add_band,
+    label_room,
     time_figure,
     tint,
 )
 from dashboard.text import chart_text
 from greenhouse.daylight import BandStep
-from greenhouse.history import Line, Span
+from greenhouse.history import Line, Ranges, Span
 from greenhouse.sensors import Sensor
 from greenhouse.times import from_seconds
 from greenhouse.water.waterings import Watering
@@ -36,62 +38,84 @@ RIG_STYLES = (
 )
 
 
-def sensor_chart(sensor: Sensor, line: Line, target: Sequence[BandStep], period: Period) -> go.Figure:
-    figure = time_figure(period, height=210)
-    values = _add_line(figure, sensor, line, period, BLUE)
+def sensor_chart(
+    sensor: Sensor, readings: Line | Ranges, target: Sequence[BandStep], period: Period
+) -> go.Figure:
+    figure = time_figure(period, height=220)
     limits = [
         sensor.shown(limit) for step in target for limit in (step.low, step.high) if math.isfinite(limit)
     ]
-    shown = [value for value in values if value is not None] + limits
+    shown = _add_readings(figure, sensor, readings, period, BLUE, "solid", sensor.name) + limits
     room = 0.12 * (max(shown) - min(shown)) or 1
     bottom, top = min(shown) - room, max(shown) + room
-    bands = [
-        {
-            "type": "rect",
-            "x0": period.on_axis(step.start),
-            "x1": period.on_axis(step.end),
-            "y0": max(bottom, sensor.shown(step.low)),
-            "y1": min(top, sensor.shown(step.high)),
-            "fillcolor": tint(GREEN, 0.13),
-            "line": {"width": 0},
-            "layer": "below",
-        }
-        for step in target
-        if limits
-    ]
-    figure.layout.shapes += tuple(bands)
-    return figure.update_layout(yaxis_range=[bottom, top])
+    if limits:
+        # One shape for all the steps, since the browser pays for each. Paths write a date's space as _.
+        path = ""
+        for step in target:
+            left, right = (period.on_axis(time).replace(" ", "_") for time in (step.start, step.end))
+            low, high = max(bottom, sensor.shown(step.low)), min(top, sensor.shown(step.high))
+            path += f"M{left},{low:f}H{right}V{high:f}H{left}Z"
+        band = {"path": path, "fillcolor": tint(GREEN, 0.13), "line": {"width": 0}, "layer": "below"}
+        figure.layout.shapes += ({"type": "path", **band},)
+    figure.layout.yaxis.range = bottom, top
+    figure.layout.margin.l = label_room(
+        [sensor.format(0), *(f"{end:.0f} {sensor.unit}" for end in (bottom, top))]
+    )
+    return figure
 
 
-def comparison_chart(sensor: Sensor, lines: Mapping[int, tuple[str, Line]], period: Period) -> go.Figure:
-    """Each rig's name and line, under its place among those compared."""
+def comparison_chart(
+    sensor: Sensor, rigs: Mapping[int, tuple[str, Line | Ranges]], period: Period
+) -> go.Figure:
+    """Each rig's name and readings, under its place among those compared."""
     figure = time_figure(period, height=250)
-    for place, (name, line) in lines.items():
+    for place, (name, readings) in rigs.items():
         colour, dash = RIG_STYLES[place % len(RIG_STYLES)]
-        _add_line(figure, sensor, line, period, colour, dash, chart_text(name))
+        _add_readings(figure, sensor, readings, period, colour, dash, name)
     return figure.update_layout(showlegend=True, margin_t=32)
 
 
-def _add_line(
+def _add_readings(
     figure: go.Figure,
     sensor: Sensor,
-    line: Line,
+    readings: Line | Ranges,
     period: Period,
     colour: str,
-    dash: str = "solid",
-    name: str | None = None,
-) -> list[float | None]:
+    dash: str,
+    name: str,
+) -> list[float]:
     """Gives the values as they are drawn."""
-    unit = f" {chart_text(sensor.unit)}".rstrip()
-    times = [period.on_axis(time) for time in line.times]
-    values = [None if value is None else round(sensor.shown(value), 6) for value in line.values]
+
+    def drawn(line: Line) -> tuple[list[str], list[float | None]]:
+        values = [None if value is None else round(sensor.shown(value), 6) for value in line.values]
+        return [period.on_axis(time) for time in line.times], values
+
+    name, unit = chart_text(name), f" {chart_text(sensor.unit)}".rstrip()
+    number = f":,.{sensor.decimals}f"
+    hover, more = f"%{{y{number}}}{unit}", {}
+    times, values = drawn(readings.mean if isinstance(readings, Ranges) else readings)
+    extremes = values
+    if isinstance(readings, Ranges):
+        (low_times, lows), (high_times, highs) = drawn(readings.low), drawn(readings.high)
+        extremes = lows + highs
+        add_band(figure, times, lows, highs, colour, name, edge=0.6)
+        # For the download, which has each of these at the time when it was read.
+        for word, x, y in (("lowest", low_times, lows), ("highest", high_times, highs)):
+            figure.add_scatter(x=x, y=y, name=f"{name}, {word} in {readings.hours} h", visible=False)
+        hover = f"Mean {hover}<br>%{{customdata[0]{number}}} to %{{customdata[1]{number}}}{unit}"
+        more = {
+            "customdata": list(zip(lows, highs, strict=True)),
+            "meta": {"series": f"{name}, mean of {readings.hours} h"},
+        }
     figure.add_scatter(
         x=times,
         y=values,
         name=name,
+        legendgroup=name,
         mode="lines",
         line={"color": colour, "width": 1.8, "dash": dash},
-        hovertemplate=f"%{{y:,.{sensor.decimals}f}}{unit}<extra></extra>",
+        hovertemplate=f"{hover}<extra></extra>",
+        **more,
     )
     # A trace of their own, since the browser draws even a marker of no size, and slowly.
     if lone := _lone_points(values):
@@ -101,10 +125,11 @@ def _add_line(
             mode="markers",
             marker={"color": colour, "size": 6},
             hoverinfo="skip",
+            legendgroup=name,
             showlegend=False,
         )
     figure.layout.hovermode, figure.layout.yaxis.ticksuffix = "x", unit
-    return values
+    return [value for value in extremes if value is not None]
 
 
 def _lone_points(values: Sequence[float | None]) -> list[int]:
@@ -149,6 +174,10 @@ def relay_chart(relays: Sequence[tuple[Sensor, list[Span]]], period: Period) -> 
     names = [chart_text(sensor.name) for sensor, _ in relays]
     return figure.update_layout(
         showlegend=True,
+        margin={
+            "l": label_room([sensor.name for sensor, _ in relays]),
+            "t": 56 if figure.layout.annotations else 42,
+        },
         yaxis={
             "tickvals": list(range(len(relays))),
             "ticktext": names,

@@ -19,7 +19,8 @@ def chart_table(figure: go.Figure, title: str) -> tuple[list[str], list[Row]]:
         if trace.type == "heatmap":
             rows += _counts(trace)
         elif trace.yaxis != "y2" and (trace.name or trace.hovertemplate):
-            rows += _points(trace, figure.layout, _plain(trace.name or title))
+            name = trace.meta["series"] if trace.meta else trace.name or title
+            rows += _points(trace, figure.layout, _plain(name))
     return list(rows[0]) if rows else [], rows
 
 

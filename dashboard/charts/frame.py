@@ -1,9 +1,10 @@
 """What every chart shares: its colours, its time axis on the greenhouse's clock, and how it is shown."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
+from itertools import groupby
 from textwrap import wrap
 from typing import Any, Literal
 
@@ -37,11 +38,12 @@ class Period:
 
 def time_figure(period: Period, height: int) -> go.Figure:
     """An empty chart of the period. Its axes are fixed, so that a finger on it scrolls the page."""
+    one_line_dates = 6 <= (period.end - period.start).days <= 45
     return go.Figure(
         layout={
             "height": height,
             "meta": {"zone": str(period.zone)},
-            "margin": {"l": 0, "r": 8, "t": 8, "b": 0},
+            "margin": {"l": 0, "r": 19, "t": 8, "b": 32 if one_line_dates else 50},
             "showlegend": False,
             "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"},
             "dragmode": False,
@@ -70,7 +72,7 @@ def _diary_marks(period: Period) -> dict[str, Any]:
         return {}
     room = (period.end - period.start) / NAMES_ACROSS
     line = {"type": "line", "y0": 0, "y1": 1, "line": {"color": VIOLET, "width": 1, "dash": "dot"}}
-    label = {"y": 1, "yanchor": "bottom", "showarrow": False, "font": {"color": VIOLET, "size": 11}}
+    label = {"y": 1, "yanchor": "bottom", "showarrow": False, "font": {"size": 11}}
     shapes, annotations = [], []
     named: list[Entry] = []
     for entry in sorted(entries, key=lambda entry: entry.care in ("watered", "fed")):
@@ -85,6 +87,40 @@ def _diary_marks(period: Period) -> dict[str, Any]:
     return {"shapes": shapes, "annotations": annotations, "margin_t": 20, "legend_y": 1.1}
 
 
+def label_room(labels: Iterable[str]) -> int:
+    """A margin that these fit in. Plotly widens one that is too narrow, but only by drawing twice."""
+    return min(120, 18 + 6 * max(map(len, labels), default=0))
+
+
+def add_band(
+    figure: go.Figure,
+    times: Sequence[str | None],
+    lows: Sequence[float | None],
+    highs: Sequence[float | None],
+    colour: str,
+    group: str,
+    edge: float = 0,
+) -> None:
+    """Shades from the lows to the highs, and breaks at each None. An edge keeps a thin spike visible."""
+    outline: list[tuple[str | None, float | None]] = []
+    for known, points in groupby(zip(times, lows, highs, strict=True), lambda point: point[1] is not None):
+        if known:
+            run = list(points)
+            outline += [(time, high) for time, _, high in run]
+            outline += [*((time, low) for time, low, _ in reversed(run)), (None, None)]
+    figure.add_scatter(
+        x=[x for x, _ in outline],
+        y=[y for _, y in outline],
+        mode="lines",
+        line={"color": colour, "width": edge},
+        fill="toself",
+        fillcolor=tint(colour, 0.18),
+        hoverinfo="skip",
+        legendgroup=group,
+        showlegend=False,
+    )
+
+
 def noon(day: date) -> str:
     return f"{day} 12:00"
 
@@ -95,11 +131,18 @@ def tint(colour: str, opacity: float) -> str:
 
 
 def show(
-    figure: go.Figure, *, key: str, alt: str, on_select: Callable[[], None] | Literal["ignore"] = "ignore"
+    figure: go.Figure,
+    *,
+    key: str,
+    alt: str,
+    note: str = "",
+    on_select: Callable[[], None] | Literal["ignore"] = "ignore",
 ) -> None:
-    """Draws it with its download. `alt` begins with what it shows, and any detail follows a comma."""
+    """Draws it over its note and download. `alt` says what it shows, and any detail follows a comma."""
     config = {"displayModeBar": False, "scrollZoom": False}
     st.plotly_chart(figure, key=key, alt=alt, config=config, on_select=on_select, selection_mode="points")
+    if note:
+        st.caption(note)
     title = alt.partition(",")[0].removesuffix(" over time")
     file_name = "-".join(re.findall(r"\w+", title.lower())) or "chart"
     with st.popover("Download", icon=":material/download:", type="tertiary", size="small", key=f"save-{key}"):

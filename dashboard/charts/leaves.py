@@ -16,6 +16,7 @@ from dashboard.charts.frame import (
     RED,
     VIOLET,
     Period,
+    add_band,
     noon,
     time_figure,
     tint,
@@ -104,28 +105,16 @@ def _add_daily(
     """The median as a line and the middle half of the frames as a band. Both break at missing days."""
     if not days:
         return
-    line: list[tuple[str | None, float | None]] = []
-    band: list[tuple[str | None, float | None]] = []
-    for _, group in groupby(enumerate(days), lambda pair: pair[1].day - timedelta(pair[0])):
-        run = [spread for _, spread in group]
-        line += [*((noon(s.day), s.median) for s in run), (None, None)]
-        band += [
-            *((noon(s.day), s.high) for s in run),
-            *((noon(s.day), s.low) for s in run[::-1]),
-            (None, None),
-        ]
+    broken: list[DailySpread | None] = []
+    for _, run in groupby(enumerate(days), lambda pair: pair[1].day - timedelta(pair[0])):
+        broken += [*(spread for _, spread in run), None]
+    times = [noon(spread.day) if spread else None for spread in broken]
+    lows = [spread.low if spread else None for spread in broken]
+    highs = [spread.high if spread else None for spread in broken]
+    add_band(figure, times, lows, highs, colour, name)
     figure.add_scatter(
-        x=[x for x, _ in band],
-        y=[y for _, y in band],
-        mode="none",
-        fill="toself",
-        fillcolor=tint(colour, 0.18),
-        legendgroup=name,
-        showlegend=False,
-    )
-    figure.add_scatter(
-        x=[x for x, _ in line],
-        y=[y for _, y in line],
+        x=times,
+        y=[spread.median if spread else None for spread in broken],
         name=name,
         mode="lines+markers",
         line={"color": colour, "width": 2, "dash": dash},

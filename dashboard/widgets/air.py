@@ -13,6 +13,7 @@ from dashboard.charts.pressure import humid_hours_chart, pressure_chart
 from dashboard.figures import air_figures
 from dashboard.text import plain
 from dashboard.widgets.filters import whole_days
+from dashboard.widgets.notices import nothing_in_range
 from dashboard.widgets.tiles import figure_tiles
 from dashboard.wording import limits_words
 from greenhouse.climate.air import DEW_POINT, VPD, VPD_LIMITS, Air
@@ -88,4 +89,4 @@ def _derived_cards(view: View, grid: DeltaGenerator, air: Air, period: Period) -
                     sensor_chart(sensor, line, steps, period), key=sensor.key, alt=f"{sensor.name} over time"
                 )
             else:
-                st.markdown(":gray[No usable readings in this range. Choose a longer one.]")
+                nothing_in_range()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from dashboard.permissions import require
+from dashboard.shell import scroll_to
 from dashboard.text import plain
 from dashboard.widgets.climate_fit import climate_fit_note
 from dashboard.widgets.diagnosis import disease_card, measures, picture_badge, top_three, verdict
@@ -39,6 +40,9 @@ def answer(view: View, picture: Picture) -> None:
             photo_viewer(view.own_store, picture)
         disease_card(picture.answer or picture.diagnosis)
         _note_form(view, [picture])
+    # On a phone the answer is far above the button that opened it.
+    if st.session_state.pop("reopened", False):
+        scroll_to(f".st-key-answer-{picture.id}")
 
 
 def combined_answer(view: View, pictures: Sequence[Picture], crop: str) -> None:
@@ -83,7 +87,12 @@ def earlier_uploads(view: View, showing: Sequence[Picture]) -> None:
             show_photo(view.own_store, picture, size=THUMBNAIL_SIZE)
             st.markdown(picture_badge(picture) + (" :violet-badge[Drawn]" if picture.drawn else ""))
             st.caption(f"{plain(picture.plant or picture.file)} · {moment(picture.time, view.zone)}")
-            st.button("Open", key=f"open-{picture.id}", on_click=open_upload, args=[picture.id], size="small")
+            st.button("Open", key=f"open-{picture.id}", on_click=_reopen, args=[picture.id], size="small")
+
+
+def _reopen(picture_id: int) -> None:
+    open_upload(picture_id)
+    st.session_state["reopened"] = True
 
 
 def _note_form(view: View, pictures: Sequence[Picture]) -> None:

@@ -5,7 +5,7 @@ import streamlit as st
 from dashboard.shell import link_to, refresh_soon
 from dashboard.text import plain
 from dashboard.widgets.climate_fit import climate_fit_note
-from dashboard.widgets.diagnosis import measures
+from dashboard.widgets.diagnosis import disease_card, measures
 from dashboard.widgets.notices import camera_notices
 from dashboard.widgets.photos import show_photo
 from dashboard.widgets.review.standing import picture_verdict
@@ -28,6 +28,7 @@ def latest_photos(view: View, newest: Picture, readable: Picture | None, health:
                 by = "" if readable.photo else ", as the camera itself diagnosed it"
                 st.caption(f"{which}, {moment(readable.time, view.zone)}{by}")
             picture_verdict(view, view.store, readable)
+            disease_card(readable.answer or readable.diagnosis, expanded=False)
             if readable.measurable:
                 measures(readable.diagnosis)
             climate_fit_note(view, readable, view.store)

@@ -9,9 +9,10 @@ from dashboard.charts.climate import comparison_chart
 from dashboard.charts.frame import Period, show
 from dashboard.shell import link_to
 from dashboard.text import plain
-from dashboard.wording import ago, listed, zone_name
+from dashboard.widgets.history import how_to_read, readings_over
+from dashboard.wording import ago, listed
 from greenhouse.devices import Device
-from greenhouse.history import line, summary
+from greenhouse.history import summary
 from greenhouse.installation import View
 from greenhouse.sensors import Sensor
 from greenhouse.status import DeviceStatus, State
@@ -68,7 +69,7 @@ def comparison(view: View, devices: Sequence[Device], period: Period) -> None:
     if not shared:
         st.info("Choose two or more rigs that have a sensor in common.", icon=":material/compare_arrows:")
         return
-    st.caption(f"Charts are in {zone_name(view.zone)}, and break where there was no usable reading.")
+    st.caption(how_to_read(period))
     grid = st.grid(min(2, len(shared)), min_column_width=340)
     for sensor in shared:
         with grid.card(plain(sensor.name)):
@@ -81,7 +82,7 @@ def _compared(view: View, sensor: Sensor, devices: Sequence[Device], period: Per
     for place, device in enumerate(devices):
         channel = device.channels.get(sensor.key)
         if channel and (whole := summary(view.store, channel, period.start, period.end)):
-            lines[place] = device.name, line(view.store, channel, period.start, period.end)
+            lines[place] = device.name, readings_over(view, channel, period)
             low, mean, high = map(sensor.format, (whole.low, whole.mean, whole.high))
             figures.append(f"**{plain(device.name)}:** mean {mean}, from {low} to {high}")
         elif channel:

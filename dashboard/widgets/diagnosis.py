@@ -92,7 +92,8 @@ def disease_card(diagnosis: Diagnosis, *, expanded: bool = True) -> None:
     if card is None or diagnosis.label == HEALTHY:
         return
     with st.expander(f"What to do about {plain(card.name.lower())}", expanded, icon=":material/checklist:"):
-        action, background = st.columns(2, gap="medium")
+        grid = st.grid(2, min_column_width=280, gap=24)
+        action, background = grid.container(), grid.container()
         steps = "".join(f"\n1. {plain(step)}" for step in card.first_steps)
         action.markdown(f"**Urgency**  \n{plain(card.urgency)}\n\n**First steps**\n{steps}")
         if card.treatment:

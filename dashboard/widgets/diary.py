@@ -52,14 +52,11 @@ def diary_entries(view: View, period: Period) -> None:
             note = f"  \n{plain(entry.note)}" if entry.note else ""
             when = moment(entry.time, view.zone)
             st.markdown(f"{ICONS[entry.care]} **{entry.name}** :gray[{when}]{note}", width="stretch")
-            key, args = f"remove-entry-{entry.id}", [view.store, entry.id]
-            st.button(
-                "Remove",
-                key=key,
+            st.popover("Remove", type="tertiary", size="small", key=f"ask-remove-{entry.id}").button(
+                "Remove for good",
+                key=f"remove-entry-{entry.id}",
                 on_click=guarded("tend", remove_entry),
-                args=args,
-                type="tertiary",
-                size="small",
+                args=[view.store, entry.id],
             )
     if len(period.diary) == MOST_ENTRIES:
         st.caption(f"These are the latest {MOST_ENTRIES}. Choose **Earlier** for those before them.")

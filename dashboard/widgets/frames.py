@@ -5,6 +5,7 @@ from math import ceil
 
 import streamlit as st
 
+from dashboard.shell import scroll_to
 from dashboard.text import plain
 from dashboard.widgets.camera import rig_says
 from dashboard.widgets.diagnosis import name_of, picture_badge
@@ -31,8 +32,7 @@ def day_of_frames(view: View, first: datetime, latest: date) -> None:
     heading.header(f"Frames of {day_name(day)}", anchor="frames")
     # On a phone the frames are far below the chart that was tapped.
     if st.session_state.pop("day_clicked", False):
-        scroll = "document.getElementById('frames').scrollIntoView({behavior: 'smooth'})"
-        st.html(f"<script>/* {view.now} */ {scroll}</script>", unsafe_allow_javascript=True)
+        scroll_to("#frames")
     frames = sorted(
         frames_on(view.store, day, view.zone, view.camera), key=lambda frame: not frame.measurable
     )

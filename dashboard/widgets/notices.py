@@ -4,7 +4,7 @@ from typing import NoReturn
 
 import streamlit as st
 
-from dashboard.shell import link_to
+from dashboard.shell import end_page, link_to
 from dashboard.text import plain
 from dashboard.wording import ago
 from greenhouse.health import Health
@@ -40,10 +40,14 @@ def no_readings_yet() -> None:
     )
 
 
+def nothing_in_range() -> None:
+    st.markdown(":gray[No usable readings in this range. Choose a longer one, or check the probe.]")
+
+
 def stop_without_frames() -> NoReturn:
     st.info(
         "**No camera frames yet.** Start the rig's camera script, and they show here by themselves.",
         icon=":material/hourglass_empty:",
     )
     link_to("diagnose", "Diagnose a photo of your own")
-    st.stop()
+    end_page()

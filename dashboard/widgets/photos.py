@@ -11,7 +11,7 @@ from inference import Observation, heat_map, open_photo, outlined
 
 Look = Literal["Outlined", "Plain", "Where it looked"]
 LOOKS: dict[Look, str] = {
-    "Outlined": "The leaf and its lesions, as Leafwatch measured them.",
+    "Outlined": "The leaf in white and its lesions in pink, as Leafwatch measured them.",
     "Plain": "The photo as it was taken.",
     "Where it looked": "The warmer the colour, the more that part counted.",
 }

@@ -82,9 +82,8 @@ def trend_figures(health: LeafHealth) -> None:
 
 def trend_charts(health: LeafHealth, threshold: float, period: Period) -> None:
     with st.card("Lesions and brown", caption="Each day's median and middle half. Tap a day for its frames."):
-        _clickable(severity_chart(health, period), "severity", "Lesion share and brown percentage by day")
-        if notes := _exclusions(health):
-            st.caption(notes)
+        chart = severity_chart(health, period)
+        _clickable(chart, "severity", "Lesion share and brown percentage by day", _exclusions(health))
     grid = st.grid(2, min_column_width=340)
     if health.confidence:
         with grid.card("Confidence", caption="A flagged frame goes to an agronomist."):
@@ -98,13 +97,13 @@ def trend_charts(health: LeafHealth, threshold: float, period: Period) -> None:
             _clickable(chart, "rig-verdicts", "The rig's labels by day")
 
 
-def _clickable(figure: go.Figure, key: str, alt: str) -> None:
+def _clickable(figure: go.Figure, key: str, alt: str, note: str = "") -> None:
     def open_clicked_day() -> None:
         for point in st.session_state[key].selection.points:
             if "customdata" in point:
                 open_day(point["customdata"][0])
 
-    show(figure, key=key, alt=alt, on_select=open_clicked_day)
+    show(figure, key=key, alt=alt, note=note, on_select=open_clicked_day)
 
 
 def _exclusions(health: LeafHealth) -> str:

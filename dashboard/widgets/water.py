@@ -10,6 +10,7 @@ from dashboard.charts.frame import Period, show
 from dashboard.figures import water_figures
 from dashboard.permissions import may
 from dashboard.shell import link_to
+from dashboard.widgets.notices import nothing_in_range
 from dashboard.widgets.tiles import figure_tiles
 from greenhouse.devices import Channel, Device
 from greenhouse.history import Line, line
@@ -19,7 +20,6 @@ from greenhouse.water.reservoir import USE_DAYS
 from greenhouse.water.summary import water_week
 
 LEVEL = Sensor(key="reservoir_level", name="Reservoir level", unit="%")
-NO_READINGS = ":gray[No usable readings in this range. Choose a longer one, or check the probe.]"
 
 
 def water_section(view: View, device: Device, period: Period) -> None:
@@ -47,7 +47,7 @@ def water_section(view: View, device: Device, period: Period) -> None:
                 chart = watering_chart(soil.sensor, moisture, water.waterings or [], week)
                 show(chart, key="waterings", alt="Soil moisture, with each watering marked")
             else:
-                st.markdown(NO_READINGS)
+                nothing_in_range()
 
 
 def _level_chart(view: View, channel: Channel, period: Period) -> None:
@@ -57,7 +57,7 @@ def _level_chart(view: View, channel: Channel, period: Period) -> None:
         for distance in distances.values
     ]
     if all(level is None for level in levels):
-        st.markdown(NO_READINGS)
+        nothing_in_range()
         return
     chart = sensor_chart(LEVEL, Line(distances.times, levels), [], period).update_yaxes(range=[0, 102])
     show(chart, key="reservoir-level", alt="How full the reservoir was over time")

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
 from zoneinfo import ZoneInfo
@@ -6,7 +7,7 @@ from dashboard.charts import evidence
 from dashboard.charts.climate import relay_chart, sensor_chart
 from dashboard.charts.download import chart_table
 from dashboard.charts.frame import Period
-from greenhouse.history import Line, Span
+from greenhouse.history import Line, Ranges, Span
 from greenhouse.sensors import SENSORS
 from inference import label_name
 
@@ -25,6 +26,16 @@ def test_a_sensors_download_has_its_points_with_offset_and_unit():
     assert table(figure, "Temperature") == [
         ("2026-10-25T02:30:00+02:00", "Temperature", 32, "°F"),
         ("2026-10-25T02:30:00+01:00", "Temperature", -4, "°F"),
+    ]
+
+
+def test_a_long_ranges_download_names_its_means_and_has_each_extreme_at_its_own_time():
+    low, mean, high = (Line([time], [value]) for time, value in zip(HOURS, (12, 20, 41), strict=True))
+    figure = sensor_chart(SENSORS["temperature"], Ranges(low, mean, high, 24), [], replace(PERIOD, zone=UTC))
+    assert table(figure, "Temperature") == [
+        ("2026-10-25T00:30:00+00:00", "Temperature, lowest in 24 h", 12, "°C"),
+        ("2026-10-25T02:30:00+00:00", "Temperature, highest in 24 h", 41, "°C"),
+        ("2026-10-25T01:30:00+00:00", "Temperature, mean of 24 h", 20, "°C"),
     ]
 
 

@@ -38,6 +38,17 @@ def test_a_long_range_is_thinned_and_keeps_its_spike_but_not_its_fault(greenhous
     assert max(filter(None, values)) == 41.5
 
 
+def test_a_year_is_a_band_that_holds_its_spike_and_breaks_at_its_gap(greenhouse, show):
+    greenhouse.wait(days=-100)
+    greenhouse.record([{"temperature": 20}] * 9 + [{"temperature": 41}])
+    greenhouse.wait(days=99)
+    greenhouse.record([{"temperature": 20}] * 10)
+    chart = charts(show("climate", range="Year", sensors="Temperature"))[0]
+    band = chart["data"][0]
+    assert (band["fill"], max(filter(None, band["y"])), band["y"].count(None)) == ("toself", 41, 2)
+    assert chart["layout"]["yaxis"]["range"][1] > 41
+
+
 def test_old_data_is_shown_on_the_greenhouses_clock_and_called_old(greenhouse, home, show):
     update_settings(home, timezone="Asia/Bangkok")
     greenhouse.now = datetime(2024, 6, 1, 23, 27, tzinfo=UTC)

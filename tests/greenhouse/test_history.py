@@ -1,13 +1,14 @@
 import random
 from contextlib import closing
 from datetime import timedelta
+from statistics import fmean
 
 import pytest
 import sqlalchemy as sa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from greenhouse.history import MAX_POINTS, line, relay_spans, summary
+from greenhouse.history import MAX_POINTS, daily_ranges, line, relay_spans, summary
 from greenhouse.rollups import good_readings
 from greenhouse.store import open_store
 from greenhouse.times import from_seconds, to_seconds
@@ -37,6 +38,24 @@ def long(tmp_path_factory):
             values[-100], values[-90] = 45, 2
             house.record([BARE | {"temperature": value} for value in values])
         yield house
+
+
+@pytest.mark.parametrize("days", [46, 150, 3650])
+def test_daily_ranges_are_those_of_the_readings_and_break_at_the_gap(long, days):
+    arguments = long.store, long.channel("temperature"), long.now - days * DAY, long.now
+    ranges, by_day = daily_ranges(*arguments), {}
+    for time, value in readings_between(*arguments):
+        by_day.setdefault(time.date(), {})[time] = value
+    for drawn, pick in ((ranges.low, min), (ranges.high, max)):
+        points = [(t, v) for t, v in zip(drawn.times, drawn.values, strict=True) if v is not None]
+        assert [value for _, value in points] == [pick(day.values()) for day in by_day.values()]
+        assert all(by_day[time.date()][time] == value for time, value in points)
+        assert drawn.values.count(None) == (days > 100)
+    first, *means, last = ranges.mean.values
+    whole_days = list(by_day.values())[1:-1]
+    assert list(filter(None, means)) == pytest.approx([fmean(day.values()) for day in whole_days])
+    ends = zip((first, last), (by_day[min(by_day)], by_day[max(by_day)]), strict=True)
+    assert all((mean is None) == (len(day) < 477) for mean, day in ends)
 
 
 @pytest.mark.parametrize("days", [1, 3, 7, 10, 30, 90, 200, 3650])
