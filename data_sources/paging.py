@@ -11,14 +11,13 @@ from data_sources.clocks import MAX_AHEAD, parse_stamp
 from data_sources.keys import children, key_after, key_order, push_id, push_time
 from data_sources.layout import Feed, join
 from data_sources.source import TooLargeError, Tree
-from data_sources.stamps import as_day, is_clock, standard_stamp
+from data_sources.stamps import as_day, is_clock, standard_stamp, unprefixed
 from data_sources.values import as_text
 
 PAGE_SIZE = 1000
 DAY = 86400
 # What appears between two reads this close together has only just arrived.
 WITNESS_SECONDS = 5 * 60
-_SORTED_DAY = re.compile(r"\d{4}[-_]\d\d[-_]\d\d")
 _PADDED_CLOCK = re.compile(r"\d\d(\D\d\d)+")
 
 
@@ -32,13 +31,16 @@ class Page(NamedTuple):
     passed_over: str | None = None
 
 
-def feed_page(tree: Tree, feed: Feed, cursor: str | None, now: int) -> Page:
-    """The records after `cursor`, and where to go on from."""
+def feed_page(tree: Tree, feed: Feed, cursor: str | None, now: int, glance: int | None = None) -> Page:
+    """The records after `cursor`, and where to go on from.
+
+    A `glance` reads at most that many. It seeks no later day, and stops at keys that are out of sequence.
+    """
     if feed.shape == "days":
-        return _day_page(tree, feed, cursor, now)
+        return _day_page(tree, feed, cursor, now, glance)
     if feed.shape == "reused":
         return _changes(tree, feed.path, cursor, now)
-    page = next_page(tree, feed.path, cursor, now)
+    page = next_page(tree, feed.path, cursor, now, glance)
     if cursor is None and page.more:
         # So that the present shows while the backlog is read.
         with suppress(TooLargeError):
@@ -46,17 +48,21 @@ def feed_page(tree: Tree, feed: Feed, cursor: str | None, now: int) -> Page:
     return page
 
 
-def next_page(tree: Tree, path: str, cursor: str | None, now: int) -> Page:
-    if cursor is not None and _is_ahead(cursor, now):
+def next_page(tree: Tree, path: str, cursor: str | None, now: int, glance: int | None = None) -> Page:
+    if cursor is not None and _is_ahead(unprefixed(cursor), now):
         # A wrong clock left it there, and nobody knows how much it has hidden since.
         cursor = None
-    rows, more, passed_over = _rows_after(tree, path, cursor)
+    rows, more, passed_over = _rows_after(tree, path, cursor, min(glance or PAGE_SIZE, PAGE_SIZE))
     keys = sorted(rows, key=key_order)
     # A key typed by hand, or from a wild clock, sorts after those to come: a cursor on it would hide them.
     usable = [key for key in reversed(keys) if as_text(key, len(key)) == key]
-    settled = next((key for key in usable if _in_sequence(key, now)), None)
-    if settled is None and more:
-        settled = next((key for key in usable if not _is_ahead(key, now)), None)
+    known = cursor or next(iter(keys), "")
+    prefix = known.removesuffix(unprefixed(known))
+    settled = next((key for key in usable if _in_sequence(key.removeprefix(prefix), now)), None)
+    if glance:
+        more = more and settled == keys[-1]
+    elif settled is None and more:
+        settled = next((key for key in usable if not _is_ahead(unprefixed(key), now)), None)
     records = {} if passed_over else {key: rows[key] for key in keys}
     return Page(records, settled or cursor, more and settled is not None, passed_over=passed_over)
 
@@ -74,9 +80,11 @@ def look_back(tree: Tree, feed: Feed, cursor: str, now: int) -> Page:
     return Page({}, cursor, True)
 
 
-def _rows_after(tree: Tree, path: str, cursor: str | None) -> tuple[dict[str, Any], bool, str | None]:
+def _rows_after(
+    tree: Tree, path: str, cursor: str | None, size: int
+) -> tuple[dict[str, Any], bool, str | None]:
     """As many as fit in a reply, whether more may follow, and the path of one that does not fit alone."""
-    start, size = None if cursor is None else key_after(cursor), PAGE_SIZE
+    start = None if cursor is None else key_after(cursor)
     while size:
         with suppress(TooLargeError):
             rows = tree.first(path, size, start)
@@ -113,7 +121,7 @@ def _in_sequence(key: str, now: int) -> bool:
     return bool(expected) and not _is_ahead(key, now)
 
 
-def _day_page(tree: Tree, feed: Feed, cursor: str | None, now: int) -> Page:
+def _day_page(tree: Tree, feed: Feed, cursor: str | None, now: int, glance: int | None) -> Page:
     """The rest of the cursor's day, or else the start of the next. The cursor is the day and a key in it."""
     day, _, key = (cursor or "").rpartition("/")
     if (as_day(day, feed.day_first) or date.min) > _tomorrow(now):
@@ -121,7 +129,7 @@ def _day_page(tree: Tree, feed: Feed, cursor: str | None, now: int) -> Page:
     records: dict[str, Any] = {}
     if day:
         path = join(feed.path, day)
-        page = next_page(tree, path, key or None, now)
+        page = next_page(tree, path, key or None, now, glance)
         rows, key = page.records, page.cursor or ""
         if any(is_clock(each) and not _PADDED_CLOCK.fullmatch(each) for each in rows):
             # Without their zeros, or with AM and PM, times of day do not sort in order.
@@ -129,18 +137,9 @@ def _day_page(tree: Tree, feed: Feed, cursor: str | None, now: int) -> Page:
         records = {join(day, each): row for each, row in rows.items()}
         if page.more and key:
             return Page(records, f"{day}/{key}", True, passed_over=page.passed_over)
-    if not _is_last_day(tree, feed, day) and (
-        following := _next_day(tree, feed, as_day(day, feed.day_first) or date.min, now)
-    ):
+    if not glance and (following := _next_day(tree, feed, as_day(day, feed.day_first) or date.min, now)):
         return Page(records, f"{following}/", True)
     return Page(records, f"{day}/{key}" if day else None, False)
-
-
-def _is_last_day(tree: Tree, feed: Feed, day: str) -> bool:
-    """Where dates sort in order, an empty reply shows it. Listing years of days at every poll is costly."""
-    with suppress(TooLargeError):
-        return bool(_SORTED_DAY.fullmatch(day)) and not tree.first(feed.path, 1, key_after(day))
-    return False
 
 
 def _next_day(tree: Tree, feed: Feed, after: date, now: int) -> str | None:

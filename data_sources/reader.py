@@ -12,7 +12,7 @@ from data_sources.paging import WITNESS_SECONDS
 from data_sources.photo_urls import parse_photo_url
 from data_sources.records import Capture, Notice, Sample, Stamp, Verdict
 from data_sources.source import Tree
-from data_sources.stamps import standard_stamp
+from data_sources.stamps import standard_stamp, unprefixed
 from data_sources.values import MAX_DEPTH, MAX_KEY, as_number, as_text
 
 _SECRET = re.compile(r"(?<!by)pass(w|$)|pwd|secret|token|key$|ssid|auth", re.I)
@@ -104,11 +104,6 @@ def _time_in_key(feed: Feed, day: str, key: str, now: int) -> str | None:
     clock = f"{key}:00" if len(key) <= 2 else key
     texts = (_standard(text, feed) for text in (key, unprefixed(key), f"{day} {clock}"))
     return next((text for text in texts if is_plausible(text, now)), None)
-
-
-def unprefixed(key: str) -> str:
-    """The time in a key such as `log_1750404600`."""
-    return re.sub(r"^[A-Za-z_]{1,12}(?=\d{4})", "", key)
 
 
 def written_time(fields: dict[str, Any], feed: Feed) -> str | None:

@@ -10,9 +10,9 @@ from data_sources.clocks import EARLIEST
 from data_sources.keys import children, key_order, push_id, push_time
 from data_sources.layout import Shape, join
 from data_sources.paging import DAY
-from data_sources.reader import is_plausible, unprefixed
+from data_sources.reader import is_plausible
 from data_sources.source import Tree
-from data_sources.stamps import as_day, is_clock, is_day, standard_stamp
+from data_sources.stamps import as_day, is_clock, is_day, standard_stamp, unprefixed
 from data_sources.values import MAX_DEPTH, MAX_TEXT
 
 MAX_NODES = 3000

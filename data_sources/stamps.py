@@ -1,5 +1,6 @@
 """The many ways in which firmware writes a time, brought to one that `clocks` reads."""
 
+import re
 from datetime import date
 from functools import lru_cache
 
@@ -22,6 +23,11 @@ def standard_stamp(text: str, day_first: bool | None = None, *, local: bool = Fa
         )
     exact = parse_stamp(text)
     return exact and (exact.replace(tzinfo=None).isoformat() if local else text.strip())
+
+
+def unprefixed(key: str) -> str:
+    """The time in a key such as `log_1750404600`."""
+    return re.sub(r"^[A-Za-z_]{1,12}(?=\d{4})", "", key)
 
 
 def as_day(text: str, day_first: bool | None = None) -> date | None:

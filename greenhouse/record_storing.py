@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import fields
 from typing import TypeVar
 
 import sqlalchemy as sa
@@ -46,8 +45,7 @@ def store_records(
         return False
     if added.past_limits:
         note_trouble(store, "limits", PAST_LIMITS)
-    for count in fields(added):
-        setattr(tally, count.name, getattr(tally, count.name) + getattr(added, count.name))
+    tally.add(added)
     return True
 
 

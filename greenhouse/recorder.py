@@ -19,7 +19,7 @@ from greenhouse.corrections import follow_settings
 from greenhouse.errors import LeafwatchError
 from greenhouse.frame_intake import add_captures, read_notice_list
 from greenhouse.health import report
-from greenhouse.list_following import Record, follow_list
+from greenhouse.list_following import AddRecords, ListReader, Record
 from greenhouse.node_intake import news_of
 from greenhouse.pacing import is_due
 from greenhouse.photo_fetching import Wanted, fetch_photo, retry_recent, wanted_photos
@@ -67,6 +67,7 @@ class Recorder:
         self._clock = clock
         self._origin = Origin.of(source.name, source.layout, settings)
         self._nodes = NodeReader()
+        self._lists: dict[str, ListReader] = {}
         self._time = TrueTime(store, source.tree, clock)
         self._last_done: dict[str, datetime] = {}
         self._unsaved: dict[str, deque[Sample]] = defaultdict(partial(deque, maxlen=MOST_UNSAVED))
@@ -102,6 +103,7 @@ class Recorder:
     def hurry(self) -> None:
         """Makes everything due at once."""
         self._last_done.clear()
+        self._lists.clear()
         retry_recent(self._store)
 
     def run(self, stop: threading.Event) -> None:
@@ -160,10 +162,8 @@ class Recorder:
         return next((str(error) for kind in kinds for error in self._failures[kind].values()), None)
 
     def _read_feeds(self, feeds: Sequence[Feed]) -> None:
-        """Lists come first, since they show whether the device behind a node with no time is alive."""
-        in_order = sorted(
-            feeds, key=lambda feed: (feed.shape == "latest", feed.shape == "latest" and not feed.time)
-        )
+        """Dated nodes first, as they cannot wait. Undated ones last: the rest show whether they are alive."""
+        in_order = sorted(feeds, key=lambda feed: 1 if feed.shape != "latest" else 0 if feed.time else 2)
         self._feeds_behind = []
         with noting_stoppage(self._store, "readings"):
             if feeds:
@@ -183,15 +183,7 @@ class Recorder:
     def _read_feed(self, feed: Feed) -> bool:
         """A node, or one page of a list. Returns whether more is waiting."""
         if feed.shape != "latest":
-            return follow_list(
-                self._store,
-                self._source,
-                feed,
-                f"{feed.shape} {feed.path}",
-                self._time,
-                self.tally,
-                partial(self._add_records, feed),
-            )
+            return self._read_list(feed, f"{feed.shape} {feed.path}", partial(self._add_records, feed))
         node = fetch_node(self._source.tree, feed)
         self._time.check()
         unsaved = self._unsaved[feed.path]
@@ -203,6 +195,11 @@ class Recorder:
             raise
         unsaved.clear()
         return False
+
+    def _read_list(self, feed: Feed, cursor_name: str, add: AddRecords) -> bool:
+        if cursor_name not in self._lists:
+            self._lists[cursor_name] = ListReader(self._store, self._source, feed, cursor_name, self._time)
+        return self._lists[cursor_name].read_page(add, self.tally)
 
     def _save_nodes(self, feed: Feed, samples: list[Sample]) -> None:
         def add(connection: sa.Connection, some: Sequence[Sample], tally: Tally) -> None:
@@ -246,7 +243,7 @@ class Recorder:
             add_captures(connection, rows, camera_list, self._origin, self._time.now(), tally)
 
         feed = Feed(path=camera_list.path, shape="list", device="camera", interval_seconds=CAMERA_SECONDS)
-        return follow_list(self._store, self._source, feed, feed.path, self._time, self.tally, add)
+        return self._read_list(feed, feed.path, add)
 
     def _fetch_photos(self) -> bool:
         wanted = wanted_photos(self._store, self._time.now(), PHOTO_SLICE, self._origin.layout.cameras)

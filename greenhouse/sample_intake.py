@@ -84,6 +84,10 @@ class Tally:
     # Readings of sensors or devices past the limits. Their samples are kept.
     past_limits: int = 0
 
+    def add(self, other: "Tally") -> None:
+        for name, count in vars(other).items():
+            setattr(self, name, getattr(self, name) + count)
+
 
 def record_key(stamp: Stamp, moment: Moment | None) -> str | None:
     """What makes a record the same record when it is read again, whatever the zone setting."""

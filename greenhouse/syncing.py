@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from greenhouse.connection import NOT_CONNECTED, source_name
@@ -46,7 +46,10 @@ def sync_all(
     followers = [Follower(store, home, each, settings) for each in settings.connections]
 
     def total() -> Tally:
-        return Tally(*map(sum, zip(*(astuple(each.tally) for each in followers), strict=True)))
+        tally = Tally()
+        for each in followers:
+            tally.add(each.tally)
+        return tally
 
     stop = threading.Event()
 

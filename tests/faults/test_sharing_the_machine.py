@@ -10,11 +10,14 @@ import pytest
 
 from benchmarks.speed.traffic import FREE_BYTES, month_of_traffic
 from data_sources import paging
-from data_sources.layout import Feed
+from data_sources.layout import Feed, Layout
+from data_sources.source import Source
+from greenhouse.cursors import save_cursor
 from greenhouse.pictures import frame_figures
 from greenhouse.times import to_seconds
 from greenhouse.uploads import save_upload
 from inference.backbone import Graph
+from tests.support.greenhouse import Greenhouse
 from tests.support.rig import CAMERA_LISTS
 
 PATIENCE = 60
@@ -26,13 +29,71 @@ def test_a_month_stays_under_three_percent_of_the_quota_on_one_connection(home):
     assert traffic.never_kept < 0.03 * FREE_BYTES
 
 
-def test_polling_a_year_of_dated_lists_costs_no_more_than_a_day(live, database):
-    days = [f"{live.now - timedelta(days=back):%Y-%m-%d}" for back in range(365)]
-    database.set("log", {day: {"00:00:00": {"temperature": 20}} for day in days})
-    feed = Feed(path="log", shape="days", device="shed")
-    page = paging.feed_page(live.source.tree, feed, f"{days[0]}/00:00:00", to_seconds(live.now))
-    assert (page.records, page.more) == ({}, False)
-    assert database.bytes_sent < 500
+def polled(live, database, key_at, minutes):
+    """Runs a rig that logs every 3 minutes. Gives the bytes a poll, and the latest reading's top age."""
+    database.reset_counts()
+    waits = []
+    for minute in range(minutes):
+        live.now += timedelta(minutes=1)
+        if minute % 3 == 0:
+            database.set(f"log/{key_at(live.now)}", {"temperature": 20 + minute / 10})
+        while live.recorder.step():
+            pass
+        waits.append(live.now - max(live.times()))
+    return database.bytes_sent / minutes, max(waits)
+
+
+def logging_house(live, shape, **options):
+    feed = Feed(path="log", shape=shape, device="shed", interval_seconds=180, **options)
+    house = Greenhouse(live.store, Source(live.source.name, live.source.tree, None, Layout(readings=(feed,))))
+    house.now = house.now.astimezone(house.settings.rig_zone).replace(hour=23, minute=30)
+    return house
+
+
+@pytest.mark.parametrize("day", ["%Y-%m-%d", "%d-%m-%Y"])
+def test_polling_a_year_of_days_is_cheap_and_follows_the_rig_past_midnight(live, database, day):
+    house = logging_house(live, "days", day_first=True)
+    days = [(house.now - timedelta(days=back)).strftime(day) for back in range(-9, 365)]
+    database.set("log", {each: {"00:00:00": {"temperature": 20}} for each in days[:7] + days[9:]})
+    with live.store.write() as connection:
+        save_cursor(connection, live.source.name, "days log", f"{days[9]}/")
+    house.recorder.sync()
+    cost, longest_wait = polled(house, database, lambda time: time.strftime(f"{day}/%H:%M:%S"), 60)
+    assert cost < 500
+    assert longest_wait <= timedelta(minutes=4)
+    assert len(house.times()) == 1 + 20
+
+
+@pytest.mark.parametrize("prefix", ["", "log_"])
+def test_records_are_not_downloaded_at_every_poll_whatever_their_keys(live, database, prefix):
+    house = logging_house(live, "list")
+    start = to_seconds(house.now)
+    times = [*range(start - 200 * 180, start, 180), *range(start + 10**8, start + 10**8 + 500)]
+    database.set("log", {f"{prefix}{time}": {"temperature": 20} for time in times})
+    house.recorder.sync()
+    cost, longest_wait = polled(house, database, lambda time: f"{prefix}{to_seconds(time)}", 30)
+    assert cost < 500
+    assert longest_wait < timedelta(minutes=3)
+    assert len(house.times()) == 200 + 10
+
+
+def test_a_burst_is_read_whole_and_a_rig_that_returns_days_later_is_found(live, database):
+    house = logging_house(live, "days")
+
+    def write_and_poll(count, minutes):
+        for second in range(count):
+            database.set(f"log/{house.now:%Y-%m-%d/%H:%M}:{second:02}", {"temperature": 20})
+        for _ in range(minutes):
+            house.now += timedelta(minutes=1)
+            while house.recorder.step():
+                pass
+        return len(house.times())
+
+    assert write_and_poll(1, 1) == 1
+    assert write_and_poll(40, 1) == 41
+    house.now += timedelta(days=3)
+    assert write_and_poll(0, 1) == 41
+    assert write_and_poll(1, 15) == 42
 
 
 @pytest.mark.both_databases
