@@ -34,7 +34,10 @@ PAGES = ("", "climate", "leaf-health", "diagnose", "review")
 
 def measure(scratch, corpus):
     photos = field_photos(corpus, 3 * UPLOADS + 3)
-    uploads = (jpeg(path, (4032, 3024)) for path in photos)
+    files = [scratch / f"{number}.jpg" for number in range(len(photos))]
+    for file, path in zip(files, photos, strict=True):
+        file.write_bytes(jpeg(path, (4032, 3024)))
+    uploads = iter(files)
     home = scratch / "home"
     with FakeDatabase() as database, serving(home) as url, chromium_page() as page:
         _fill(Rig(database), scratch / "frames", [jpeg(path, (640, 480)) for path in photos])
@@ -89,14 +92,14 @@ def measure(scratch, corpus):
 
 
 def _fill(rig, folder, frames):
-    (folder / "photos").mkdir(parents=True)
+    folder.mkdir()
     (folder / "one.csv").write_text(f"time,temperature\n{utc_now().isoformat()},21\n")
     rig.report(utc_now())
     for number, frame in zip(range(FRAMES), itertools.cycle(frames)):
         name = rig.photograph(
             utc_now() - timedelta(minutes=30 * (FRAMES - number)), lists=["brown_spots_percentage"]
         )
-        (folder / "photos" / name).write_bytes(frame)
+        (folder / name).write_bytes(frame)
 
 
 def _diagnosed(store):
@@ -105,10 +108,8 @@ def _diagnosed(store):
 
 
 def _upload_seconds(page, url, photos):
-    def upload(photo):
-        page.locator("input[type=file]").set_input_files(
-            {"name": "leaf.jpg", "mimeType": "image/jpeg", "buffer": photo}
-        )
+    def upload(file):
+        page.locator("input[type=file]").set_input_files(file)
         page.wait_for_function("document.body.innerText.includes('Plant or row')")
 
     times = []

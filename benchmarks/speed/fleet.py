@@ -44,7 +44,7 @@ def _compare(name, folder, database_urls):
 @contextmanager
 def _serving(home, database_url, devices):
     with ExitStack() as stack:
-        with patch.dict(os.environ, LEAFWATCH_DATABASE_URL=database_url):
+        with patch.dict(os.environ, LEAFWATCH_HOME=str(home), LEAFWATCH_DATABASE_URL=database_url):
             with closing(open_store(home)) as store:
                 histories.add_devices(store, devices, SERIES, histories.times(DAYS, STEP))
             url = stack.enter_context(serving(home))
