@@ -53,27 +53,38 @@ def confusion_chart(section: Section) -> go.Figure:
     """Columns are numbered, as their names would not fit on a phone."""
     names = [chart_text(label_name(score.label)) for score in section.classes]
     numbers = [str(number + 1) for number in range(len(names))]
-    figure = go.Figure(
-        go.Heatmap(
-            z=[[count / max(1, sum(row)) for count in row] for row in section.confusion],
-            x=numbers,
-            y=[f"{name} ({number})" for name, number in zip(names, numbers, strict=True)],
-            text=[[str(count or "") for count in row] for row in section.confusion],
-            texttemplate="%{text}",
-            textfont={"size": 12, "weight": "bold"},
-            hoverinfo="skip",
-            colorscale=[[0, tint(GREY, 0.06)], [1, tint(GREEN, 0.3)]],
-            showscale=False,
-            xgap=2,
-            ygap=2,
-        )
+    columns = [f"({number})" for number in numbers]
+    rows = [f"{name} {column}" for name, column in zip(names, columns, strict=True)]
+    counts = [[str(count or "") for count in row] for row in section.confusion]
+    cells = go.Heatmap(
+        z=[[count / max(1, sum(row)) for count in row] for row in section.confusion],
+        x=columns,
+        y=rows,
+        text=counts,
+        hoverinfo="skip",
+        colorscale=[[0, tint(GREY, 0.06)], [1, tint(GREEN, 0.3)]],
+        showscale=False,
+        xgap=2,
+        ygap=2,
+    )
+    # A heat map's own text would not take the theme's colour.
+    figures = go.Scatter(
+        x=columns * len(rows),
+        y=[row for row in rows for _ in columns],
+        text=[count for row in counts for count in row],
+        mode="text",
+        textfont={"size": 12, "weight": "bold"},
+        hoverinfo="skip",
     )
     axis = {"type": "category", "fixedrange": True, "showgrid": False, "tickangle": 0, "dtick": 1}
-    return figure.update_layout(
+    span = [-0.5, len(names) - 0.5]
+    across = {"title": "The model's answer, by class number", "tickvals": columns, "ticktext": numbers}
+    return go.Figure([cells, figures]).update_layout(
         height=70 + 28 * len(names),
         margin={"l": 0, "r": 0, "t": 0, "b": 0},
-        xaxis=axis | {"title": "The model's answer, by class number", "tickfont": {"size": 10}},
-        yaxis=axis | {"autorange": "reversed", "tickfont": {"size": 11}},
+        showlegend=False,
+        xaxis=axis | across | {"range": span, "tickfont": {"size": 10}},
+        yaxis=axis | {"range": span[::-1], "tickfont": {"size": 11}},
     )
 
 

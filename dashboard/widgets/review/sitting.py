@@ -49,7 +49,7 @@ def toolbar(view: View, desk: Desk, queue: Sequence[Ticket]) -> str:
     with st.container(gap="xsmall"):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="progress"):
             waiting = f"**{count(len(queue), 'case')} waiting**" + (f", {urgent} urgent" if urgent else "")
-            st.markdown(f"{waiting}. {desk.news}", width="content")
+            st.markdown(f"{waiting}. {desk.news}", width="stretch")
             if may("decide"):
                 st.button(
                     "Undo",
