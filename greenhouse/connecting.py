@@ -11,7 +11,7 @@ from greenhouse.photo_fetching import forget_misses
 from greenhouse.sample_intake import Origin
 from greenhouse.settings import DeviceSettings, Firebase, Settings, load_settings, update_settings
 from greenhouse.store import Store
-from greenhouse.survey import Survey
+from greenhouse.survey import Survey, survey
 
 
 def with_zones(
@@ -26,6 +26,23 @@ def with_zones(
     return firebase.model_copy(update={"rig_timezone": rig_timezone or timezone or firebase.rig_timezone}), {}
 
 
+def propose(
+    home: Path,
+    settings: Settings,
+    firebase: Firebase,
+    now: int,
+    *,
+    timezone: str | None = None,
+    rig_timezone: str | None = None,
+    key: str | None = None,
+) -> Survey:
+    """Looks at the database as it would be read with these zones. Saves nothing."""
+    first = settings.firebase is None or settings.firebase.url == firebase.url
+    named = rig_timezone or firebase.rig_timezone or (first and settings.rig_timezone)
+    firebase, changes = with_zones(settings, firebase, timezone, rig_timezone)
+    return survey(home, firebase, settings.model_copy(update=changes), now, key, find_zone=not named)
+
+
 def save_connection(
     store: Store,
     home: Path,
@@ -38,7 +55,7 @@ def save_connection(
 ) -> int:
     """`key` is the text of a key that has no file here yet. Returns the stored records that have moved."""
     before = load_settings(home)
-    firebase, changes = with_zones(before, found.firebase, timezone, rig_timezone)
+    firebase, changes = with_zones(before, found.firebase, timezone, rig_timezone or found.rig_timezone)
     if key:
         firebase = firebase.model_copy(update={"credentials": key_path(home, firebase.url)})
         key_document(home, firebase.url).write(key)

@@ -144,5 +144,5 @@ def _clock_problem(connection: sa.Connection) -> str | None:
         return None
     return (
         f"The rig's clock does not keep {latest.zone} time, so readings are dated by their arrival; "
-        "name its zone with `leafwatch connect --rig-timezone`."
+        "name the zone that it keeps in Settings, or with `leafwatch connect --rig-timezone ZONE`."
     )

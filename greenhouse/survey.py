@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
-from data_sources.clocks import resolve
+from data_sources.clocks import MAX_DELAY, resolve
 from data_sources.keys import children
 from data_sources.photo_urls import parse_photo_url
+from data_sources.plantesa import PLANTESA
 from data_sources.reader import read_capture, read_feed
 from data_sources.records import Capture
 from data_sources.source import PhotoSource, PhotoUnavailableError, SourceError, Tree
@@ -18,11 +20,12 @@ from greenhouse.mappings import Mapping, mapping_for_database
 from greenhouse.recorder import NO_PHOTO_SOURCE
 from greenhouse.sample_intake import Origin
 from greenhouse.sensors import SENSORS, Sensor, sensor_for
-from greenhouse.settings import Firebase, Settings
+from greenhouse.settings import DEFAULT_TIMEZONE, Firebase, Settings
 from greenhouse.times import from_seconds, optional_time
 
 EMPTY = "No data yet: the database is empty. Its layout is worked out once the rig has written to it."
 NOTHING_MEASURED = "No data yet: nothing in the database looks like a reading or a photo."
+STOCK_CLOCK = f"The rig's clock keeps {DEFAULT_TIMEZONE} time, as the stock firmware does, and is read so."
 
 
 @dataclass
@@ -46,20 +49,48 @@ class Survey:
     # The bucket that the rig's own links point to.
     linked_bucket: str | None = None
     photo_problem: str | None = None
+    # The zone that the rig's clock was found to keep, where nobody had named it.
+    rig_timezone: str | None = None
 
 
-def survey(home: Path, firebase: Firebase, settings: Settings, now: int, key: str | None = None) -> Survey:
+def survey(
+    home: Path,
+    firebase: Firebase,
+    settings: Settings,
+    now: int,
+    key: str | None = None,
+    *,
+    find_zone: bool = False,
+) -> Survey:
     """`key` is a key file's text. Raises SourceError, but trouble with photos is only noted."""
     settings = settings_for(firebase, settings)
     with open_source(firebase, key) as source:
         discovery = discover(source.tree, settings.rig_zone, now)
+        zone = None
+        if find_zone and _keeps_stock_time(discovery.sample, settings.rig_zone, now):
+            zone = DEFAULT_TIMEZONE
+            settings = settings.model_copy(update={"rig_timezone": zone})
+            discovery = discover(source.tree, settings.rig_zone, now)
         mapping = mapping_for_database(home, firebase.url, discovery, settings)
         origin = Origin.of(source.name, mapping.layout, settings)
         nothing = NOTHING_MEASURED if children(discovery.sample.root) else EMPTY
         findings = list(describe_layout(origin.layout)) or [nothing]
-        found = Survey(firebase, mapping, findings, _devices(discovery.sample, origin, now))
+        found = Survey(
+            firebase, mapping, findings, _devices(discovery.sample, origin, now), rig_timezone=zone
+        )
         _look_at_photos(found, discovery.sample, source.photos, origin, now)
     return found
+
+
+def _keeps_stock_time(tree: Tree, named: ZoneInfo, now: int) -> bool:
+    """Whether a PLANTESA rig has just reported by the firmware's fixed zone, and none by the named one."""
+    stamps = [sample.stamp for sample in read_feed(tree, PLANTESA.readings[0], now)]
+
+    def is_fresh(zone: ZoneInfo) -> bool:
+        moments = (resolve(stamp, zone, now) for stamp in stamps)
+        return any(moment and now - moment.time < MAX_DELAY for moment in moments)
+
+    return is_fresh(ZoneInfo(DEFAULT_TIMEZONE)) and not is_fresh(named)
 
 
 def _devices(tree: Tree, origin: Origin, now: int) -> list[FoundDevice]:

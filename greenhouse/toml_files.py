@@ -29,7 +29,10 @@ class WrongSettingError(LeafwatchError):
 
 
 def reason_for(error: ValidationError) -> str:
-    return error.errors()[0]["msg"].removeprefix("Value error, ")
+    first = error.errors()[0]
+    if first["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+        return "there is none of that name"
+    return first["msg"].removeprefix("Value error, ")
 
 
 def load(model: type[Model], place: Document) -> Model:

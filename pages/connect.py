@@ -4,14 +4,14 @@ import streamlit as st
 
 from dashboard.context import current_view, installation
 from dashboard.permissions import allowed
-from dashboard.shell import go_to
+from dashboard.shell import end_page, go_to
 from dashboard.widgets.connecting.form import PROPOSAL, connection_form
 from dashboard.widgets.connecting.preview import preview
 from greenhouse.settings import load_settings
 
 view = current_view()
 if not allowed("configure"):
-    st.stop()
+    end_page()
 with st.container(width=760):
     st.markdown(
         "Leafwatch works out where your rig keeps its readings in Firebase. It only reads, "

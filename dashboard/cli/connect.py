@@ -10,11 +10,12 @@ from dashboard.cli.errors import plain_errors, printable
 from dashboard.cli.zones import when, zone_name
 from data_sources.firebase import bucket_name, database_url
 from data_sources.source import SourceError
-from greenhouse.connecting import disconnect, save_connection, with_zones
+from greenhouse.connecting import disconnect, propose, save_connection
+from greenhouse.connection import source_name
 from greenhouse.home import home_folder
 from greenhouse.settings import Firebase, Settings, load_settings
 from greenhouse.store import open_store
-from greenhouse.survey import Survey, survey
+from greenhouse.survey import STOCK_CLOCK, Survey
 from greenhouse.times import to_seconds, utc_now
 from greenhouse.wording import count
 
@@ -51,7 +52,7 @@ def connect(
     Another URL adds another database. Run it again to change an option and keep the others.
 
     \b
-    leafwatch connect https://NAME.firebaseio.com --credentials key.json --timezone Asia/Jakarta
+    leafwatch connect https://NAME.firebaseio.com --credentials key.json --timezone Europe/Berlin
     """
     home, now = home_folder(), utc_now()
     saved = load_settings(home)
@@ -61,16 +62,14 @@ def connect(
             disconnect(store, home, firebase.url)
         click.echo(f"No longer recording from {firebase.url}; its history stays.")
         return
-    firebase, changes = with_zones(saved, firebase, timezone, rig_timezone)
-    settings = saved.model_copy(update=changes)
-    found = survey(home, firebase, settings, to_seconds(now))
+    found = propose(home, saved, firebase, to_seconds(now), timezone=timezone, rig_timezone=rig_timezone)
     with closing(open_store(home)) as store:
         moved = save_connection(
             store, home, found, to_seconds(now), timezone=timezone, rig_timezone=rig_timezone
         )
 
     click.echo(f"Connected to {firebase.url}")
-    for line in _findings(found, settings, now):
+    for line in _findings(found, load_settings(home), now):
         click.echo(printable(line))
     if moved:
         click.echo(f"Moved {count(moved, 'stored record')} to the corrected time.")
@@ -85,7 +84,8 @@ def _firebase(
     saved = {each.url: each for each in settings.connections}
     if url is None and len(saved) != 1:
         which = "Several databases are connected" if saved else "No rig is connected yet"
-        raise click.UsageError(f"{which}; give the database's URL.")
+        choice = f", one of {', '.join(map(source_name, saved.values()))}" if saved else ""
+        raise click.UsageError(f"{which}; give the database's URL{choice}.")
     changes: dict[str, Any] = {"credentials": Path(credentials).absolute()} if credentials else {}
     try:
         url = database_url(url or next(iter(saved)))
@@ -99,25 +99,33 @@ def _firebase(
 
 
 def _findings(found: Survey, settings: Settings, now: datetime) -> Iterator[str]:
-    yield from found.findings
+    """What was read, then how, then what to check."""
     for device in found.devices:
-        heard = f"last reading {when(device.time, settings.zone, now)}" if device.time else "no usable time"
+        zone = settings.for_device(device.key).zone
+        heard = f"last reading {when(device.time, zone, now)}" if device.time else "no usable time"
+        yield ""
         yield f"Device {device.key}: {heard}"
         for sensor, value in device.readings.items():
             shown = "fault" if value is None else settings.in_units(sensor).format(value)
             yield f"  {sensor.name:<24} {shown}"
         if device.clock_disagrees:
-            zone = found.firebase.rig_timezone or settings.rig_zone.key
-            yield f"  Its clock does not keep {zone} time; name its zone with --timezone or --rig-timezone."
+            yield "  Its clock keeps another time; name the zone that it keeps with --rig-timezone."
     if found.latest_frame:
+        yield ""
         yield f"Camera: last frame {when(found.latest_frame, settings.zone, now)}"
-        yield found.photo_problem or "Photos: the latest frame was fetched."
+        yield f"  {found.photo_problem or 'The latest frame was fetched.'}"
         if found.photo_problem and found.linked_bucket:
             yield f"  The rig's own links name the bucket {found.linked_bucket}."
+    yield ""
+    yield from found.findings
     yield from found.mapping.notes
     if found.mapping.layout.paths:
         yield found.mapping.advice
-    chosen = "timezone" in settings.model_fields_set
-    yield f"Time zone: {settings.timezone}" + (
-        "" if chosen else ", the stock rig's; change it with --timezone."
-    )
+    yield ""
+    own = {settings.device(device.key).timezone for device in found.devices} - {None}
+    if own or "timezone" in settings.model_fields_set:
+        yield f"Time zone: {', '.join(sorted(map(str, own))) or settings.timezone}"
+    else:
+        yield f"Time zone: {settings.timezone}, the stock rig's; change it with --timezone."
+    if found.rig_timezone:
+        yield STOCK_CLOCK

@@ -7,8 +7,11 @@ import click
 from dashboard.cli.errors import plain_errors, printable
 from dashboard.cli.progress import describe, progress
 from data_sources.firebase import database_url
+from greenhouse.alerting.links import rig_name
 from greenhouse.alerting.records import open_alerts
+from greenhouse.cameras import Camera, list_cameras
 from greenhouse.connection import NOT_CONNECTED
+from greenhouse.devices import Device, list_devices
 from greenhouse.errors import LeafwatchError
 from greenhouse.health import source_health
 from greenhouse.home import home_folder
@@ -36,14 +39,18 @@ def sync() -> None:
         with progress("Reading Firebase.") as show:
             synced = sync_all(store, home, show, waiting)
         warnings = [*own_troubles(store, utc_now()), *source_health(store).warnings]
-        alerts = open_alerts(store)
+        settings = load_settings(home)
+        devices: list[Device | Camera] = [*list_devices(store, settings), *list_cameras(store, settings)]
+        for alert in open_alerts(store):
+            name = rig_name(alert, devices)
+            warnings.append(f"{alert.heading}{f' ({name})' if name else ''}. {alert.message}")
     if synced.tally is not None:
         click.echo(describe(synced.tally))
     for name in synced.elsewhere:
         click.echo(f"The running recorder has brought {name} up to date.")
     if synced.problems:
         raise LeafwatchError(" ".join(synced.problems))
-    for warning in [*warnings, *(f"{alert.heading}. {alert.message}" for alert in alerts)]:
+    for warning in warnings:
         click.echo(printable(warning), err=True)
 
 

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from dashboard.cli.errors import plain_errors, printable
-from greenhouse.documents import SETTINGS_FILE, Document, document, list_documents
+from greenhouse.documents import MAPPINGS_FOLDER, SETTINGS_FILE, Document, document, list_documents
 from greenhouse.editing import MAX_DOCUMENT_BYTES, check_editable, save_checked
 from greenhouse.errors import LeafwatchError
 from greenhouse.home import home_folder, postgres_url
@@ -39,10 +39,7 @@ def show(name: str) -> None:
     place = _named(name)
     if place.secret:
         raise click.UsageError(f"{name} holds secrets and is not printed; use `leafwatch settings edit`.")
-    text = place.read()
-    if text is None and name != SETTINGS_FILE:
-        raise LeafwatchError(f"There is no {name}; `leafwatch settings list` names what there is.")
-    for line in (text or "").splitlines():
+    for line in _read(place).splitlines():
         click.echo("\t".join(map(printable, line.split("\t"))))
 
 
@@ -52,23 +49,23 @@ def show(name: str) -> None:
 def edit(name: str) -> None:
     """Open a document in your editor, and save it if it is right."""
     place = _named(name)
-    before = place.read()
+    before = _read(place)
     with TemporaryDirectory() as folder:
         draft = Path(folder, Path(name).name)
-        draft.write_text(before or "", encoding="utf-8")
+        draft.write_text(before, encoding="utf-8")
         while True:
             click.edit(filename=str(draft))
             text = _text(draft.read_bytes())
-            if text == (before or ""):
+            if text == before:
                 click.echo("Nothing changed.")
                 return
             try:
-                save_checked(place, text, instead_of=before or "")
+                save_checked(place, text, instead_of=before)
                 break
             except LeafwatchError as error:
                 click.echo(printable(str(error)), err=True)
                 click.confirm("Edit it again?", default=True, abort=True, err=True)
-                before = place.read()
+                before = place.read() or ""
     click.echo(printable(f"Saved {name}."))
 
 
@@ -101,6 +98,14 @@ def _named(name: str) -> Document:
         return check_editable(document(home, name))
     except LeafwatchError as error:
         raise click.UsageError(printable(str(error))) from None
+
+
+def _read(place: Document) -> str:
+    """Only a mapping must be there already: under a mistyped name, nothing would ever read it."""
+    text = place.read()
+    if text is None and place.name.startswith(f"{MAPPINGS_FOLDER}/"):
+        raise LeafwatchError(f"There is no {place.name}; `leafwatch settings list` names what there is.")
+    return text or ""
 
 
 def _text(content: bytes) -> str:

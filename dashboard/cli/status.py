@@ -13,7 +13,7 @@ from greenhouse.devices import Channel
 from greenhouse.health import source_health
 from greenhouse.home import home_folder
 from greenhouse.pictures import Picture, list_pictures
-from greenhouse.self_check import own_troubles
+from greenhouse.self_check import OVERDUE_SECONDS, own_troubles
 from greenhouse.sensors import sensor_for
 from greenhouse.settings import Settings, load_settings
 from greenhouse.status import DeviceStatus, device_statuses
@@ -54,6 +54,12 @@ def status(form: str) -> None:
             "`leafwatch sync`" if settings.firebase else "`leafwatch connect URL` or `leafwatch import FILE`"
         )
         click.echo(f"No data yet from any sensor; run {remedy}.", err=form == "json")
+    unread = now - (health.last_attempt or now)
+    if unread.total_seconds() > OVERDUE_SECONDS:
+        troubles.append(
+            f"Nothing has read Firebase for {in_words(unread)}, so this is out of date; "
+            "run `leafwatch sync`, or `leafwatch` to keep recording."
+        )
     for warning in filter(None, [*troubles, health.problem, *health.warnings]):
         click.echo(printable(warning), err=True)
     for alert in unlisted:
@@ -92,7 +98,8 @@ def _record(status: DeviceStatus, zone: tzinfo, now: datetime) -> dict[str, Any]
 def _device_lines(status: DeviceStatus, settings: Settings, now: datetime) -> Iterator[str]:
     device = status.device
     heard = when(device.last_seen, settings.zone, now)
-    yield f"{device.name} ({device.key}): {STATES[status.state]}, last heard {heard}"
+    late = status.state == "ok" and all(channel.stale(now) for channel in device.channels.values())
+    yield f"{device.name} ({device.key}): {'late' if late else STATES[status.state]}, last heard {heard}"
     for alert in status.alerts:
         yield f"  {_alert_line(alert, settings.zone, now)}"
     for channel in device.channels.values():

@@ -41,10 +41,9 @@ def _field(name: str, meaning: Meaning) -> str:
         return f"{name} is the relay {relay.inline_name}{', inverted' if meaning.inverted else ''}"
     sensor = sensor_for(meaning.sensor or "")
     unit = meaning.unit or sensor.unit
-    words = (
-        f"{name} is {sensor.inline_name}"
-        if sensor.key in SENSORS or unit
-        else f"{name} is kept as {sensor.key}"
-    )
+    if sensor.key not in SENSORS and not unit:
+        words = f"{name} is kept as {sensor.key}"
+    else:
+        words = name if name == sensor.inline_name else f"{name} is {sensor.inline_name}"
     codes = " or ".join(f"{code:g}" for code in meaning.faults)
     return words + (f" in {unit}" if unit else "") + (f", where {codes} means failure" if codes else "")

@@ -1,13 +1,18 @@
 import json
 import subprocess
 import sys
+from datetime import timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 
+from greenhouse.health import report
 from greenhouse.settings import load_settings
-from greenhouse.times import utc_now
+from greenhouse.survey import STOCK_CLOCK
+from greenhouse.times import HOUR, to_seconds, utc_now
+from tests.support.database import FakeDatabase
 from tests.support.keys import private_key, secret_line, service_account
-from tests.support.rig import UID
+from tests.support.rig import UID, stamp
 from tests.support.storage import refusing_storage
 
 
@@ -45,6 +50,52 @@ def test_connecting_again_changes_one_option_and_keeps_the_rest(leafwatch, rig, 
         storage.name,
         "Asia/Bangkok",
     )
+
+
+@pytest.mark.parametrize("zone", ["Europe/Berlin", "Australia/Sydney"])
+@pytest.mark.parametrize("second", [False, True], ids=["first", "further"])
+def test_the_stock_firmwares_clock_is_known_in_any_greenhouse(leafwatch, rig, database, zone, second):
+    rig.report(utc_now())
+    with FakeDatabase() as other:
+        if second:
+            leafwatch("connect", other.url)
+        found = leafwatch("connect", database.url, "--timezone", zone).stdout
+        result = leafwatch("sync")
+    assert all(text in found for text in ("minute ago", f"Time zone: {zone}\n", STOCK_CLOCK))
+    assert (result.stdout, result.stderr) == ("Added 13 readings.\n", "")
+
+
+def test_a_clock_that_was_named_or_that_fits_is_left_alone(leafwatch, rig, database, home):
+    berlin = ZoneInfo("Europe/Berlin")
+    rig.report(utc_now(), timestamp=stamp(utc_now(), berlin))
+    leafwatch("connect", database.url, "--timezone", berlin.key)
+    assert load_settings(home).rig_zone == berlin
+    rig.report(utc_now())
+    assert "--rig-timezone" in leafwatch("connect", "--rig-timezone", "Europe/London").stdout
+    leafwatch("connect")
+    assert load_settings(home).rig_timezone == "Europe/London"
+
+
+def test_status_does_not_call_stale_readings_well(leafwatch, rig, database):
+    rig.report(utc_now() - timedelta(minutes=11))
+    leafwatch("connect", database.url)
+    leafwatch("sync")
+    assert f"({UID}): late," in leafwatch("status").stdout
+
+
+def test_a_mistyped_setting_or_mapping_is_named(leafwatch, tmp_path):
+    (tmp_path / "new.toml").write_text('timezon = "Europe/Berlin"')
+    assert "none of that name" in leafwatch("settings", "load", tmp_path / "new.toml", status=1).stderr
+    assert "settings list" in leafwatch("settings", "edit", "mappings/nrth.toml", status=1).stderr
+
+
+def test_status_says_when_nothing_is_recording(leafwatch, rig, database, store):
+    rig.report(utc_now())
+    leafwatch("connect", database.url)
+    leafwatch("sync")
+    assert not leafwatch("status").stderr
+    report(store, database.url, last_attempt=to_seconds(utc_now()) - 5 * HOUR)
+    assert "Nothing has read Firebase for 5 hours" in leafwatch("status").stderr
 
 
 def test_an_empty_database_is_no_data_yet(leafwatch, database):

@@ -9,6 +9,7 @@ from data_sources.layout import Layout
 from data_sources.memory import MemoryTree
 from data_sources.plantesa import PLANTESA
 from data_sources.source import Source
+from greenhouse.documents import list_documents
 from greenhouse.recorder import Recorder
 from greenhouse.settings import Settings, load_settings, update_settings
 from tests.dashboard.reading import charts, tile, trace, words
@@ -81,7 +82,7 @@ def test_a_database_is_previewed_and_saved_only_when_confirmed(connect_page, dat
     database.push("log", {"suhu": 24.1, "**pump**": True})
     page = look(connect_page, database.url, service_account())
     assert (tile(page, "Temperature").value, tile(page, "**pump**").value) == ("24.1 °C", "On")
-    assert not any(home.glob("*/*")) and load_settings(home).firebase is None  # noqa: PT018
+    assert list_documents(home) == []
 
     page.button[-1].click().run()
     saved = load_settings(home).firebase

@@ -11,10 +11,10 @@ from dashboard.widgets.zones import zone_names, zone_words
 from data_sources.credentials import key_text
 from data_sources.firebase import bucket_name, database_url
 from data_sources.source import SourceError
-from greenhouse.connecting import with_zones
+from greenhouse.connecting import propose
 from greenhouse.errors import LeafwatchError
 from greenhouse.settings import Firebase, Settings
-from greenhouse.survey import Survey, survey
+from greenhouse.survey import Survey
 from greenhouse.times import to_seconds, utc_now
 
 # In the session, between looking and confirming.
@@ -68,8 +68,7 @@ def _look(settings: Settings, url: str, bucket: str, timezone: str, key: str | N
     saved = next((each for each in settings.connections if each.url == url), Firebase(url=url))
     given = {"bucket": bucket_name(bucket), "photo_folder": None} if bucket else {}
     firebase = saved.model_copy(update=given | ({"credentials": None} if key else {}))
-    firebase, changes = with_zones(settings, firebase, timezone)
-    found = survey(
-        installation().home, firebase, settings.model_copy(update=changes), to_seconds(utc_now()), key
+    found = propose(
+        installation().home, settings, firebase, to_seconds(utc_now()), timezone=timezone, key=key
     )
     return Proposal(found, timezone, key)

@@ -11,7 +11,7 @@ from greenhouse.connecting import save_connection
 from greenhouse.devices import usual_name
 from greenhouse.home import postgres_url
 from greenhouse.installation import View
-from greenhouse.survey import FoundDevice, Survey
+from greenhouse.survey import STOCK_CLOCK, FoundDevice, Survey
 from greenhouse.times import to_seconds
 
 MOST_DEVICES = 6
@@ -31,6 +31,8 @@ def preview(view: View, proposal: Proposal) -> bool:
         _device_card(view, device, usual_name(device.key, number, len(found.devices)))
     if len(found.devices) > MOST_DEVICES:
         st.caption(f"And {len(found.devices) - MOST_DEVICES} more.")
+    if found.rig_timezone:
+        st.caption(STOCK_CLOCK)
     _camera(view, found)
     if found.mapping.notes:
         notes = "".join(f"\n- {plain(note)}" for note in found.mapping.notes)
