@@ -5,8 +5,10 @@ import pytest
 from greenhouse.agreement import agreement
 from greenhouse.crops import add_crop
 from greenhouse.learning import go_back, learn
-from greenhouse.models import head_for, known_crops, stored_heads
+from greenhouse.models import head_for, intact_head, known_crops, stored_heads
+from greenhouse.self_check import own_troubles
 from greenhouse.store.schema import heads
+from greenhouse.times import utc_now
 from greenhouse.upgrading import renew_heads
 from inference import diagnose, shipped_head
 from tests.support import lessons
@@ -60,7 +62,10 @@ def test_decisions_that_call_a_disease_healthy_are_refused(store, corpus):
     assert not learn(store, "tomato").adopted
 
 
-def test_an_own_crop_survives_an_upgrade_without_its_folder(store, corpus, tmp_path):
+@pytest.mark.parametrize(
+    "fault", [{"model": "an earlier backbone"}, {"data": b"PK"}], ids=["upgrade", "damage"]
+)
+def test_an_own_crop_is_fitted_again_without_its_folder(store, corpus, tmp_path, fault):
     for label in ("corn", "squash"):
         (tmp_path / "photos" / label).mkdir(parents=True)
         for path in corpus.paths(crop="other", label=label, split="train")[:10]:
@@ -68,8 +73,10 @@ def test_an_own_crop_survives_an_upgrade_without_its_folder(store, corpus, tmp_p
     add_crop(store, tmp_path / "photos", "weeds")
     shutil.rmtree(tmp_path / "photos")
     with store.write() as connection:
-        connection.execute(heads.update().values(model="an earlier backbone"))
+        connection.execute(heads.update().values(fault))
+    intact_head.cache_clear()
     renew_heads(store)
+    assert not own_troubles(store, utc_now())
     assert "weeds" in known_crops(store)
     assert (
         diagnose(corpus.paths(crop="other", label="corn")[0], head=head_for(store, "weeds")).label == "corn"

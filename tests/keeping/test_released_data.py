@@ -2,6 +2,7 @@
 
 import hashlib
 import shutil
+import sqlite3
 from collections import Counter
 from contextlib import closing
 from datetime import timedelta
@@ -23,6 +24,7 @@ from greenhouse.settings import load_settings
 from greenhouse.store import open_store
 from greenhouse.store.postgres import Postgres
 from greenhouse.store.upgrading import known_revisions, migrate
+from greenhouse.upgrading import renew_heads
 from inference import Observation, Policy, open_photo
 from inference.heads import Head
 from tests.keeping.make_fixture import START
@@ -93,6 +95,16 @@ def test_its_data_folder_opens_whole(fixture, leafwatch, home):
 def test_its_backup_restores_whole(fixture, leafwatch, home, tmp_path):
     leafwatch("restore", ZipFile(fixture).extract("made.backup", tmp_path))
     assert_whole(leafwatch, home, fixture.stem)
+
+
+def test_frames_that_the_first_release_kept_out_of_trends_are_judged_again(home):
+    unpack(FIXTURES[0], home.parent)
+    with closing(sqlite3.connect(home / STORE_FILE)) as old, old:
+        old.execute("UPDATE diagnoses SET measurable = false")
+    with closing(open_store(home)) as store:
+        renew_heads(store)
+        undecided = [each for each in list_pictures(store, "frame") if not each.decision]
+        assert [each.measurable for each in undecided] == [True]
 
 
 def test_an_upgrade_first_makes_a_copy_that_serves_as_the_old_store(home, tmp_path):

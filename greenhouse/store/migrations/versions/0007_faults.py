@@ -19,3 +19,8 @@ def upgrade() -> None:
         sa.Column("crop", sa.Text, primary_key=True),
         sa.Column("chore", sa.Text, primary_key=True),
     )
+    # Until now a dry leaf, which the plant gate does not know, was kept out of trends.
+    op.execute(
+        "INSERT INTO chores (crop, chore) SELECT DISTINCT crop, 'rejudge' "
+        "FROM diagnoses JOIN observations USING (picture_id) WHERE NOT measurable"
+    )
