@@ -30,12 +30,12 @@ _BUCKET = re.compile(r"(?:gs://)?([a-z0-9][a-z0-9._-]*[a-z0-9])/?")
 
 UNREACHABLE = "Firebase is not answering; check this machine's internet connection."
 REFUSED = (
-    "Firebase refused access; connect with a current service account key of this project "
-    "(--credentials on the command line)."
+    "Firebase refused access; connect with a current service account key of this project, "
+    "which is --credentials on the command line."
 )
 KEY_REFUSED = (
     "Google refused access with this key; check this machine's clock, and if that is right connect with "
-    "a current service account key (--credentials on the command line)."
+    "a current service account key, which is --credentials on the command line."
 )
 UNTRUSTED = (
     "No secure connection to Firebase can be made; check this machine's clock, "

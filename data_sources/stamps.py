@@ -16,13 +16,17 @@ def standard_stamp(text: str, day_first: bool | None = None, *, local: bool = Fa
     if written and written.seconds is None:
         return None
     # Frames are stored under what this gives, so an epoch, or ISO 8601 with an offset, stays as it is.
-    if written and (written.offset is written.zone is None or (written.zone == "z" and _has_marks(text))):
+    if written and (
+        (written.offset, written.zone) == (None, None) or (written.zone == "z" and _has_marks(text))
+    ):
         day, clock = _day(written, day_first), _clock(written.seconds)
         return (
             f"{day.isoformat()}T{clock}{'Z' if written.zone and not local else ''}" if day and clock else None
         )
     exact = parse_stamp(text)
-    return exact and (exact.replace(tzinfo=None).isoformat() if local else text.strip())
+    if exact is None:
+        return None
+    return exact.replace(tzinfo=None).isoformat() if local else text.strip()
 
 
 def unprefixed(key: str) -> str:

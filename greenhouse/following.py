@@ -12,8 +12,9 @@ from greenhouse.duties import STUCK_SECONDS, Duty
 from greenhouse.errors import LeafwatchError
 from greenhouse.health import problems_of, report
 from greenhouse.mappings import mapping_path
+from greenhouse.pacing import keep_stepping
 from greenhouse.photo_fetching import retry_recent
-from greenhouse.recorder import NO_PHOTO_SOURCE, READINGS_SECONDS, Recorder, keep_stepping
+from greenhouse.recorder import NO_PHOTO_SOURCE, READINGS_SECONDS, Recorder
 from greenhouse.sample_intake import Tally
 from greenhouse.settings import Firebase, Settings
 from greenhouse.store import Store

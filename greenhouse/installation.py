@@ -15,7 +15,7 @@ from greenhouse.connection import Secrets, connections
 from greenhouse.demo import Demo
 from greenhouse.devices import has_data
 from greenhouse.errors import LeafwatchError
-from greenhouse.recorder import keep_stepping
+from greenhouse.pacing import keep_stepping
 from greenhouse.recording import record_until
 from greenhouse.settings import Settings, load_settings
 from greenhouse.store import Store, open_store

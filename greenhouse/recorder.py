@@ -1,7 +1,5 @@
 """Copies one source into the store: readings first, then the camera's lists, then photos."""
 
-import logging
-import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta
@@ -45,13 +43,11 @@ MOST_UNSAVED = 10_000
 
 NO_PHOTO_SOURCE = (
     "No Storage bucket or photo folder is set, so there are no photos; "
-    "connect again and name one (--bucket or --photos on the command line)."
+    "connect again and name one, which is --bucket or --photos on the command line."
 )
 
 _ROOT = Feed(path="", shape="latest", device="none")
 Place = TypeVar("Place", Feed, CameraList, NoticeList)
-
-logger = logging.getLogger(__name__)
 
 
 class Recorder:
@@ -105,10 +101,6 @@ class Recorder:
         self._last_done.clear()
         self._lists.clear()
         retry_recent(self._store)
-
-    def run(self, stop: threading.Event) -> None:
-        """Records until told to stop."""
-        keep_stepping(self.step, stop)
 
     def step(self) -> bool:
         """Does what is due and a slice of any backlog. Returns whether more is waiting."""
@@ -267,18 +259,3 @@ class Recorder:
                 break
         self._report(photo_problem=None)
         return bool(wanted)
-
-
-def keep_stepping(step: Callable[[], bool], stop: threading.Event, idle_seconds: float = 2) -> None:
-    """Repeats a step until told to stop, whatever goes wrong, and rests while there is no backlog."""
-    while not stop.is_set():
-        try:
-            rest = 0 if step() else idle_seconds
-        except LeafwatchError as error:
-            logger.error("%s", error)
-            rest = READINGS_SECONDS
-        except Exception:
-            # History that is not recorded is lost for good, so not even a bug may end the loop.
-            logger.exception("The recorder failed, and will try again.")
-            rest = READINGS_SECONDS
-        stop.wait(rest)

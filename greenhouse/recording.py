@@ -13,7 +13,7 @@ from greenhouse.following import Follower
 from greenhouse.health import forget_others
 from greenhouse.keeping.keeper import Keeper
 from greenhouse.notifying.notifier import Notifier
-from greenhouse.recorder import keep_stepping
+from greenhouse.pacing import keep_stepping
 from greenhouse.settings import Firebase, Settings, load_settings
 from greenhouse.store import Store
 from greenhouse.upgrading import renew_heads
@@ -65,6 +65,8 @@ class _Crew:
         self._alerts = Duty(store, ALERTS)
         self._settings: Settings | None = None
         self._working: dict[Firebase, tuple[Follower, threading.Event, threading.Thread]] = {}
+        # Told to stop, and perhaps still waiting for a reply.
+        self._leaving: list[threading.Thread] = []
         self._logged: dict[str, str | None] = {}
 
     @property
@@ -85,6 +87,10 @@ class _Crew:
             if settings != self._settings:
                 self._follow(settings)
         followers = [follower for follower, _, _ in self._working.values()]
+        if self._leaving and not any(thread.is_alive() for thread in self._leaving):
+            # A last step may have put its database back among those that are polled.
+            forget_others(self._store, [follower.name for follower in followers])
+            self._leaving.clear()
         for follower in followers:
             self._log(follower.name, STANDING_BY if follower.standing_by else follower.problem)
         # Before the first read every rig would look silent, and a stuck recorder must stop the heartbeat.
@@ -106,17 +112,19 @@ class _Crew:
     def _follow(self, settings: Settings) -> None:
         wanted = connections(settings, self._secrets)
         for gone in self._working.keys() - set(wanted):
-            self._working.pop(gone)[1].set()
+            _, stop, thread = self._working.pop(gone)
+            stop.set()
+            self._leaving.append(thread)
+            # Or its successor would take it for another Leafwatch.
+            thread.join(CLOSING_SECONDS)
         for firebase in wanted:
             if firebase in self._working:
                 self._working[firebase][0].settings = settings
                 continue
             # The secrets' key belongs to one project, and is sent to no other.
             secrets = self._secrets if firebase == wanted[0] else None
-            follower, stop = (
-                Follower(self._store, self._home, firebase, settings, secrets),
-                threading.Event(),
-            )
+            follower = Follower(self._store, self._home, firebase, settings, secrets)
+            stop = threading.Event()
             thread = threading.Thread(target=follower.run, args=[stop], name="recorder", daemon=True)
             self._working[firebase] = follower, stop, thread
             thread.start()

@@ -52,7 +52,7 @@ def connect(
     Another URL adds another database. Run it again to change an option and keep the others.
 
     \b
-    leafwatch connect https://NAME.firebaseio.com --credentials key.json --timezone Europe/Berlin
+    leafwatch connect https://NAME.firebaseio.com --credentials key.json --timezone Asia/Jakarta
     """
     home, now = home_folder(), utc_now()
     saved = load_settings(home)

@@ -109,7 +109,8 @@ def test_text_stays_text_in_a_spreadsheet_and_numbers_stay_numbers(leafwatch, ex
 
 
 def test_names_from_the_database_cannot_steer_the_terminal(leafwatch, tmp_path):
-    tree = {"SensorsData": {"\x1bc\ud800": {"\x1b(0": 1, "timestamp": "2025-06-20_14-30"}}}
+    tree = {"SensorsData": {"\x9b2J": {"\x1b(0": 1, "timestamp": "2025-06-20_14-30"}, "\x1bc\ud800": {}}}
     (tmp_path / "odd.json").write_text(json.dumps(tree))
-    leafwatch("import", tmp_path / "odd.json")
-    assert "\ufffd(0" in leafwatch("status").stdout
+    said = leafwatch("import", tmp_path / "odd.json").output + leafwatch("status").output
+    assert "\ufffd(0" in said
+    assert not {"\x1b", "\x9b"} & set(said)

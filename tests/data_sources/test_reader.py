@@ -48,13 +48,13 @@ def test_keys_sort_as_on_the_server():
 
 
 @pytest.mark.parametrize(
-    "written", ["nan", "inf", "", "1_000", "23,5", None, True, math.nan, 10**400, "1e999", [1]]
+    "written", ["nan", "inf", "", "1_000", "23,5", None, True, math.nan, 10**400, "1e999", 1e290, [1]]
 )
 def test_what_is_not_a_finite_number_is_missing(written):
     assert as_number(written) is None
 
 
-@given(st.floats(allow_nan=False, allow_infinity=False))
+@given(st.floats(-1e289, 1e289))
 def test_a_number_reads_the_same_as_text(number):
     assert as_number(f" {number} ") == as_number(number) == number
 

@@ -10,13 +10,14 @@ from datetime import timedelta
 import psutil
 import pytest
 
+from data_sources.source import SourceError
 from greenhouse import following
 from greenhouse.connection import source_name
 from greenhouse.documents import SETTINGS_FILE, document
 from greenhouse.duties import ALERTS, STUCK_SECONDS, Duty
 from greenhouse.errors import LeafwatchError
 from greenhouse.following import Follower
-from greenhouse.health import source_health
+from greenhouse.health import problems_of, report, source_health
 from greenhouse.notifying.recipients import add_recipient, set_heartbeat
 from greenhouse.recording import record_until
 from greenhouse.settings import load_settings, update_settings
@@ -193,6 +194,32 @@ def test_with_nobody_recording_the_heartbeat_stops(store, home, name, tmp_path):
             stop.set()
             thread.join()
         assert hook.beats == 0
+
+
+def test_a_database_that_is_removed_during_a_read_leaves_no_problem_behind(store, home, name, monkeypatch):
+    reading, removed, stop = threading.Event(), threading.Event(), threading.Event()
+
+    def fail_late(*_):
+        reading.set()
+        removed.wait()
+        raise SourceError("It hung.")
+
+    monkeypatch.setattr("greenhouse.recorder.fetch_node", fail_late)
+    monkeypatch.setattr("greenhouse.recording.CLOSING_SECONDS", 0)
+    report(store, name, last_attempt=1)
+    thread = threading.Thread(target=record_until, args=[stop, store, home])
+    thread.start()
+    try:
+        wait_until(reading.is_set)
+        update_settings(home, firebase=None)
+        wait_until(lambda: source_health(store).last_attempt is None)
+        removed.set()
+        wait_until(lambda: problems_of(store, name)[0])
+        wait_until(lambda: source_health(store).problem is None)
+    finally:
+        removed.set()
+        stop.set()
+        thread.join()
 
 
 def test_one_that_cannot_reach_firebase_gives_another_a_turn(follower, store, home, rig, monkeypatch):
