@@ -6,11 +6,14 @@ import re
 PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~])")
 # Backslashes do not stop these from turning into links, arrows, icons and emoji.
 STILL_LIVE = re.compile(r"://|www\.|@|->|<-|--|[<>~]=|:[\w/+-]+:", re.IGNORECASE)
+# Leafwatch's own messages name commands and options. Neither pattern has room for anything live.
+COMMAND = r"`leafwatch [\w -]+`[.,;]?(?!\S)"
+OPTION = re.compile(r"(\(?)(--[a-z-]+)([.,;)]*)")
 
 
 def plain(text: str) -> str:
     """Markdown that shows `text` as it was typed, on one line."""
-    return " ".join(_word(word) for word in text.split())
+    return " ".join(_word(word) for word in re.findall(rf"{COMMAND}|\S+", text))
 
 
 def chart_text(text: str) -> str:
@@ -19,6 +22,10 @@ def chart_text(text: str) -> str:
 
 
 def _word(word: str) -> str:
+    if re.fullmatch(COMMAND, word):
+        return word
+    if option := OPTION.fullmatch(word):
+        return option.expand(r"\1`\2`\3")
     if not STILL_LIVE.search(word):
         return PUNCTUATION.sub(r"\\\1", word)
     fence = "`" * (word.count("`") + 1)

@@ -10,7 +10,9 @@ from data_sources.simulation.leaves import draw_leaf
 from data_sources.simulation.rig import SimulatedRig
 from data_sources.simulation.scenario import DEMO_FAULTS, MONTH, Scenario
 from greenhouse.diary import Care, add_entry
+from greenhouse.pictures import list_pictures
 from greenhouse.recorder import Recorder
+from greenhouse.review.separating import ask_second_opinion
 from greenhouse.settings import Settings
 from greenhouse.store import open_store
 from greenhouse.times import utc_now
@@ -47,6 +49,8 @@ class Demo:
         self.store = open_store(folder)
         self.rig = SimulatedRig(scenario, photos)
         self._clock = clock
+        # Given photos bring doubts of their own.
+        self._asked = bool(photos)
         self.settings = Settings(timezone=settings.timezone, crop=self.crop)
         self._recorder = Recorder(self.store, self.rig.source, self.settings, clock)
         for day, care, note in DIARY:
@@ -57,7 +61,17 @@ class Demo:
         """Brings the rig up to now, and records. Returns whether more is waiting."""
         if snapshots := self.rig.advance(self._clock()):
             self._recorder.take_snapshots(snapshots)
-        return self._recorder.step()
+        more = self._recorder.step()
+        if not self._asked:
+            self._ask_about_a_frame()
+        return more
+
+    def _ask_about_a_frame(self) -> None:
+        """The model is sure of drawn leaves, and would leave a visitor nothing to review."""
+        frames = list_pictures(self.store, "frame", having="photo")
+        if earlier := [frame for frame in frames if frame.measurable][1:]:
+            ask_second_opinion(self.store, earlier[0].id)
+            self._asked = True
 
 
 def sample_leaf(seed: int) -> Image:

@@ -36,6 +36,10 @@ def test_the_demo_tells_its_story_and_goes_on_live(tmp_path):
         frames = list_pictures(store, "frame")
         assert (frames[0].time, frames[0].measurable, frames[-1].photo) == (now, True, None)
 
+        while sum(frame.measurable for frame in list_pictures(store, "frame")) < 2:
+            demo.step()
+        assert [frame for frame in list_pictures(store, "frame") if frame.measurable][1].waiting
+
         now += timedelta(minutes=7)
         demo.step()
         assert list_devices(store, Settings())[0].last_seen == NOW + timedelta(minutes=6)
