@@ -20,7 +20,7 @@ from greenhouse.export import decision_fields
 from greenhouse.home import home_folder
 from greenhouse.review.camera_setup import setup_notices
 from greenhouse.review.deciding import Reviewer
-from greenhouse.review.labels import completed, known_labels, label_for
+from greenhouse.review.labels import known_labels, label_for
 from greenhouse.review.queue import Case, decided_cases, extent, get_case, pictures_of, waiting_cases
 from greenhouse.review.records import KIND_NAMES, Finding
 from greenhouse.settings import load_settings
@@ -75,17 +75,13 @@ def decide(case_id: int, label: str, advice: str | None, also: str | None, by: s
     with _opened() as (store, zone):
         case = get_case(store, case_id)
         known = known_labels(store, case.diagnosis.crop)
-        if not kind:
-            label, also = completed(label, known), also and completed(also, known)
         finding = Finding(kind or "diagnosis", label, also, advice)
         (receipt,) = _reviewer(store, by).decide([case], finding)
     _say(f"Case {case.id}: {receipt.decision.finding.name}.")
     if not kind and (chosen := label_for(label, case.diagnosis.crop, known)) not in known:
-        hints = [
-            f" If you meant {near}, undo this."
-            for near in get_close_matches(chosen, [*known, *KIND_NAMES], 1)
-        ]
-        _say("That is a new class." + "".join(hints))
+        names = [*known, *KIND_NAMES]
+        near = [name for name in names if chosen in name] or get_close_matches(chosen, names, 1)
+        _say("That is a new class." + (f" If you meant {' or '.join(near)}, undo this." if near else ""))
     if earlier := receipt.replaced:
         _say(
             f"{earlier.who} had already decided it on {moment(earlier.time, zone)}: {earlier.finding.name}. "

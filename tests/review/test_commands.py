@@ -30,11 +30,12 @@ def test_a_case_is_listed_decided_exported_and_undone(leafwatch, store, doubting
     assert waiting_ids(store) == [listed["case"]]
 
 
-def test_a_class_is_completed_as_in_the_dashboard(leafwatch, store, corpus):
+def test_a_script_gets_the_class_that_it_names_and_a_hint(leafwatch, store, corpus):
     doubtful_uploads(store, corpus, 1)
-    assert "could be early blight or late" in leafwatch("review", "decide", 1, "blight", status=1).stderr
-    told = leafwatch("review", "decide", 1, "sept", "--also", "mites").stderr
-    assert told == "Case 1: Septoria leaf spot and spider mites.\n"
+    assert leafwatch("review", "decide", 1, "blight").stderr.splitlines() == [
+        "Case 1: Blight.",
+        "That is a new class. If you meant early_blight or late_blight, undo this.",
+    ]
 
 
 def test_a_spot_checks_label_is_not_listed(leafwatch, store, plants):
