@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import date, datetime, timedelta, tzinfo
 from functools import partial
 
 import sqlalchemy as sa
@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from greenhouse.pictures import FrameFigures, Picture, frame_figures, list_pictures
 from greenhouse.store import Store
 from greenhouse.store.schema import pictures
-from greenhouse.times import from_seconds
+from greenhouse.times import day_start, from_seconds
 from greenhouse.trends import DailySpread, daily_spreads
 
 # A day and a night of frames from the stock rig.
@@ -60,10 +60,6 @@ def leaf_health(
 def dated(frames: Iterable[FrameFigures], zone: tzinfo) -> list[tuple[date, FrameFigures]]:
     """Each with its day on the greenhouse's calendar."""
     return [(frame.time.astimezone(zone).date(), frame) for frame in frames]
-
-
-def day_start(day: date, zone: tzinfo) -> datetime:
-    return datetime.combine(day, time(), zone)
 
 
 def frames_on(store: Store, day: date, zone: tzinfo, camera: str | None = None) -> list[Picture]:

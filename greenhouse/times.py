@@ -1,6 +1,6 @@
 """The store counts whole seconds since 1970; everything above it uses aware datetimes."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta, tzinfo
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 
@@ -19,6 +19,10 @@ def from_seconds(seconds: int) -> datetime:
 
 def optional_time(seconds: int | None) -> datetime | None:
     return None if seconds is None else from_seconds(seconds)
+
+
+def day_start(day: date, zone: tzinfo) -> datetime:
+    return datetime(day.year, day.month, day.day, tzinfo=zone)
 
 
 def in_words(duration: timedelta) -> str:

@@ -23,6 +23,7 @@ def report(file: Path | None, until: datetime | None) -> None:
     """
     from dashboard.report.weekly import report_name, weekly_report
     from greenhouse.devices import has_data
+    from greenhouse.pictures import list_pictures
     from greenhouse.settings import load_settings
     from greenhouse.store import open_store
     from greenhouse.times import utc_now
@@ -38,10 +39,10 @@ def report(file: Path | None, until: datetime | None) -> None:
     if last_day > today or last_day.year < 2000:
         raise click.BadParameter("choose a day from 2000 up to today.", param_hint="--until")
     with closing(open_store(home)) as store:
-        if not has_data(store):
+        if not (has_data(store) or list_pictures(store, "upload", limit=1)):
             raise LeafwatchError(
-                "A report needs a rig's data, and there is no data yet; "
-                "run `leafwatch connect URL` or `leafwatch import FILE`."
+                "There is no data yet to report; run `leafwatch connect URL` or `leafwatch import FILE`, "
+                "or upload a photo on the Diagnose page."
             )
         html = weekly_report(store, settings, now, last_day).encode()
     if file is None and sys.stdout.isatty():

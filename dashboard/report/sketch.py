@@ -5,7 +5,7 @@ from datetime import datetime, timedelta, tzinfo
 
 from greenhouse.diary import Entry
 from greenhouse.history import Line
-from greenhouse.leaf_health import day_start
+from greenhouse.times import day_start
 
 WIDTH, HEIGHT = 300, 64
 

@@ -20,12 +20,13 @@ from greenhouse.climate.pressure import outlook
 from greenhouse.devices import Device, list_devices
 from greenhouse.diary import entries
 from greenhouse.history import line, summary
-from greenhouse.leaf_health import day_start, frames_on, leaf_health, typical_frame
+from greenhouse.leaf_health import frames_on, leaf_health, typical_frame
 from greenhouse.lesion_growth import COMPARED_DAYS, days_of, same_view, treatment_effects
 from greenhouse.photos import load_photo
+from greenhouse.pictures import Picture, list_pictures
 from greenhouse.settings import Settings
 from greenhouse.store import Store
-from greenhouse.times import in_words
+from greenhouse.times import day_start, in_words
 from greenhouse.water.summary import water_week
 from inference import label_name
 
@@ -48,6 +49,7 @@ def weekly_report(
     week = Week(start, end, zone, entries(store, start, end)[::-1])
     check_alerts(store, settings, now)
     devices, cameras = list_devices(store, settings), list_cameras(store, settings)
+    uploads = list_pictures(store, "upload", start=start, end=day_start(last_day + timedelta(1), zone))
     templates = Environment(
         loader=PackageLoader("dashboard", "assets"),
         autoescape=True,
@@ -68,9 +70,14 @@ def weekly_report(
             for device in devices
             if device.first_seen <= end
         ],
-        cameras=[{"heading": f"Leaves: {each.name}", **_leaves(store, week, each.key)} for each in cameras]
-        if len(cameras) > 1
-        else [{"heading": "Leaves", **_leaves(store, week, None)}],
+        cameras=[
+            {
+                "heading": f"Leaves: {each.name}" if len(cameras) > 1 else "Leaves",
+                **_leaves(store, week, each.key),
+            }
+            for each in cameras
+        ],
+        uploads=[(each, _verdict(each)) for each in reversed(uploads)],
         moment=partial(moment, zone=zone),
         rig_name=partial(rig_name, devices=[*devices, *cameras]),
         in_words=in_words,
@@ -102,7 +109,12 @@ def _sensors(store: Store, device: Device, settings: Settings, week: Week) -> It
         }
 
 
-def _leaves(store: Store, week: Week, camera: str | None) -> dict[str, Any]:
+def _verdict(picture: Picture) -> str:
+    label, source = picture.settled_label, "an agronomist" if picture.decision else "the model"
+    return f"{label_name(label)}, says {source}." if label else "No sure diagnosis."
+
+
+def _leaves(store: Store, week: Week, camera: str) -> dict[str, Any]:
     lesion = leaf_health(store, week.start - timedelta(COMPARED_DAYS), week.end, week.zone, camera).lesion
     diary = entries(store, week.start - timedelta(COMPARED_DAYS), week.end)
     first_day, last_day = week.start.date(), week.end.astimezone(week.zone).date()
@@ -112,9 +124,7 @@ def _leaves(store: Store, week: Week, camera: str | None) -> dict[str, Any]:
     for spread in days[:1] + days[1:][-1:]:
         frame = typical_frame(frames_on(store, spread.day, week.zone, camera))
         if frame and frame.photo and (jpeg := load_photo(store, frame.photo)):
-            label = frame.settled_label
-            source = "an agronomist" if frame.decision else "the model"
-            verdict = f"{label_name(label)}, says {source}." if label else "No sure diagnosis."
+            verdict = _verdict(frame)
             caption = f"{day_name(spread.day)}: lesions on {percent(spread.median)} of the leaf. {verdict}"
             photos.append({"data": b64encode(jpeg).decode(), "caption": caption})
     return {

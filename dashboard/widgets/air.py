@@ -23,8 +23,7 @@ from greenhouse.daylight import band_steps
 from greenhouse.devices import Device
 from greenhouse.history import thinned
 from greenhouse.installation import View
-from greenhouse.leaf_health import day_start
-from greenhouse.times import to_seconds
+from greenhouse.times import day_start, to_seconds
 from greenhouse.wording import count
 
 LEVEL_BADGES: dict[Level, str] = {

@@ -12,7 +12,7 @@ from dashboard.wording import moment
 from greenhouse.cameras import Camera
 from greenhouse.devices import Device
 from greenhouse.installation import View
-from greenhouse.leaf_health import day_start
+from greenhouse.times import day_start
 
 RANGES = {
     "Hour": timedelta(hours=1),

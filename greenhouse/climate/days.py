@@ -9,8 +9,7 @@ import numpy as np
 
 from greenhouse.climate.air import Air
 from greenhouse.climate.favourable import FAVOURABLE
-from greenhouse.leaf_health import day_start
-from greenhouse.times import HOUR, to_seconds
+from greenhouse.times import HOUR, day_start, to_seconds
 from greenhouse.traces import Flags, Values
 
 HUMID_FROM = 90

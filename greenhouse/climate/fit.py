@@ -8,9 +8,9 @@ from greenhouse.climate.days import air_days
 from greenhouse.climate.favourable import FAVOURABLE
 from greenhouse.climate.pressure import MODELLED_CROP, favoured
 from greenhouse.devices import Device
-from greenhouse.leaf_health import day_start
 from greenhouse.settings import Settings
 from greenhouse.store import Store
+from greenhouse.times import day_start
 
 # Most of these diseases show a week or more after infection, so a shorter history settles nothing.
 LEAST_DAYS, MOST_DAYS = 7, 14

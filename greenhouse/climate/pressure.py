@@ -12,10 +12,10 @@ from greenhouse.climate.days import HUMID_FROM, AirDay, Range, air_days, total
 from greenhouse.climate.favourable import FAVOURABLE
 from greenhouse.devices import Device
 from greenhouse.diary import latest_entry
-from greenhouse.leaf_health import day_start
 from greenhouse.sensors import SENSORS, Sensor
 from greenhouse.settings import Settings
 from greenhouse.store import Store
+from greenhouse.times import day_start
 from greenhouse.wording import count
 
 Level = Literal["low", "raised", "high", "unknown"]

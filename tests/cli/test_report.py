@@ -2,6 +2,7 @@ import re
 
 from greenhouse.diary import add_entry
 from greenhouse.settings import update_settings
+from greenhouse.uploads import save_upload
 from tests.support.frames import write_frame
 from tests.support.greenhouse import Greenhouse
 from tests.support.rig import UID
@@ -22,6 +23,15 @@ def test_the_report_tells_the_week_in_one_file_and_keeps_text_as_text(store, hom
     assert html.count("&lt;script&gt;") == 2
     assert not re.search(r"<script|<link|href=|src=\"(?!data:)", html)
     assert "41.5" not in leafwatch("report", "--until", "2026-06-10").stdout
+
+
+def test_uploads_alone_make_a_report(store, corpus, leafwatch):
+    save_upload(store, corpus.paths(setting="lab", label="late_blight")[0], LIVE, "tomato")
+    html = leafwatch("report").stdout
+    assert all(
+        told in html for told in ("Late blight, says the model", "&lt;script&gt;", "No sensor reported")
+    )
+    assert "Uploaded photos" not in leafwatch("report", "--until", "2026-06-10").stdout
 
 
 def test_a_report_that_cannot_be_made_says_why(store, leafwatch, tmp_path):

@@ -7,7 +7,7 @@ import streamlit as st
 from dashboard.widgets.downloads import download_buttons
 from greenhouse.export import export_table
 from greenhouse.installation import View
-from greenhouse.leaf_health import day_start
+from greenhouse.times import day_start
 
 KINDS = {"readings": "Readings", "frames": "Camera frames", "uploads": "Uploaded photos"}
 

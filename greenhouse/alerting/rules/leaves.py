@@ -8,11 +8,11 @@ import numpy as np
 from greenhouse.alerting.findings import Change, Finding, Problem, dismissed, steady_changes
 from greenhouse.alerting.rules.camera import times_of
 from greenhouse.diary import Entry
-from greenhouse.leaf_health import dated, day_start
+from greenhouse.leaf_health import dated
 from greenhouse.lesion_growth import NOTICEABLE_POINTS, days_of, same_view
 from greenhouse.pictures import FrameFigures, Picture
 from greenhouse.settings import Settings
-from greenhouse.times import DAY, to_seconds
+from greenhouse.times import DAY, day_start, to_seconds
 from greenhouse.trends import daily_spreads
 from inference import HEALTHY, card_for, label_name
 
