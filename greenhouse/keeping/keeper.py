@@ -25,6 +25,8 @@ MAKE_ROOM = "Free some space or move to a larger disk; old frames can be thinned
 
 
 class Keeper:
+    """For the process that holds the duty of the chores."""
+
     def __init__(self, store: Store, home: Path, clock: Callable[[], datetime] = utc_now) -> None:
         self._store = store
         self._home = home
@@ -42,13 +44,9 @@ class Keeper:
         if self._done and self._done[1] == storage and abs(now - self._done[0]) < CHECK_EVERY:
             return False
         self._done = now, storage
-        if claim := self._store.claim("daily chores"):
-            try:
-                # The backup comes first, so that it holds what is thinned next.
-                self._enter(self._back_up(storage, now), now)
-                self._make_room(settings, now)
-            finally:
-                claim.release()
+        # The backup comes first, so that it holds what is thinned next.
+        self._enter(self._back_up(storage, now), now)
+        self._make_room(settings, now)
         return False
 
     def _back_up(self, storage: Storage, now: datetime) -> Finding:
