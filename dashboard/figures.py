@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dashboard.wording import MISSING, day_name, moment
+from dashboard.wording import MISSING, YEAR_GOES_WITHOUT_SAYING, day_name, moment
 from greenhouse.climate.air import DEW_POINT, VPD
 from greenhouse.climate.days import DEGREE_DAY_BASE, DEGREE_DAY_CAP, AirDay, total, weighted_mean
 from greenhouse.devices import Device
@@ -53,7 +53,9 @@ def water_figures(water: Water, device: Device, settings: Settings) -> list[Figu
     """Only those that the device has the sensors for."""
 
     def day(time: datetime) -> str:
-        return day_name(time.astimezone(settings.zone))
+        local = time.astimezone(settings.zone)
+        far_off = water.forecast and time - water.forecast.earliest > YEAR_GOES_WITHOUT_SAYING
+        return f"{day_name(local)} {local.year}" if far_off else day_name(local)
 
     figures = []
     if "reservoir_distance" in device.channels:

@@ -98,10 +98,9 @@ def _add_readings(
     if isinstance(readings, Ranges):
         (low_times, lows), (high_times, highs) = drawn(readings.low), drawn(readings.high)
         extremes = lows + highs
-        add_band(figure, times, lows, highs, colour, name, edge=0.6)
-        # For the download, which has each of these at the time when it was read.
-        for word, x, y in (("lowest", low_times, lows), ("highest", high_times, highs)):
-            figure.add_scatter(x=x, y=y, name=f"{name}, {word} in {readings.hours} h", visible=False)
+        edges = f"{name}, lowest in {readings.hours} h", f"{name}, highest in {readings.hours} h"
+        lower, upper = zip(low_times, lows, strict=True), zip(high_times, highs, strict=True)
+        add_band(figure, lower, upper, colour, name, edges)
         hover = f"Mean {hover}<br>%{{customdata[0]{number}}} to %{{customdata[1]{number}}}{unit}"
         more = {
             "customdata": list(zip(lows, highs, strict=True)),

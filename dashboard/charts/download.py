@@ -4,31 +4,50 @@ import html
 import re
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import groupby
 from typing import Any
 from zoneinfo import ZoneInfo
 
 import plotly.graph_objects as go
 
 Row = dict[str, Any]
+Points = list[tuple[Any, Any]]
 
 
 def chart_table(figure: go.Figure, title: str) -> tuple[list[str], list[Row]]:
-    """The columns, and one row a point, as drawn. Bands, guides and unseen click targets are left out."""
+    """The columns, and one row a point, as drawn. Guides and unseen click targets are left out."""
     rows: list[Row] = []
     for trace in figure.data:
         if trace.type == "heatmap":
             rows += _counts(trace)
+        elif trace.meta and "edges" in trace.meta:
+            for name, edge in zip(trace.meta["edges"], _edges(trace), strict=True):
+                rows += _rows(edge, figure.layout, _plain(name))
         elif trace.yaxis != "y2" and (trace.name or trace.hovertemplate):
             name = trace.meta["series"] if trace.meta else trace.name or title
-            rows += _points(trace, figure.layout, _plain(name))
+            rows += _rows(_points(trace), figure.layout, _plain(name))
     return list(rows[0]) if rows else [], rows
 
 
-def _points(trace: Any, layout: Any, name: str) -> Iterator[Row]:
+def _edges(band: Any) -> tuple[Points, Points]:
+    """Each piece of a band runs out along its lows and back along its highs."""
+    lows: Points = []
+    highs: Points = []
+    for known, run in groupby(zip(band.x, band.y, strict=True), lambda point: point[1] is not None):
+        piece = list(run) if known else []
+        lows += piece[: len(piece) // 2]
+        highs += reversed(piece[len(piece) // 2 :])
+    return lows, highs
+
+
+def _points(trace: Any) -> Points:
     # A marker that only says when something happened keeps its figure beside it.
     marker_only = trace.customdata is not None and "%{y" not in (trace.hovertemplate or "%{y")
     values = trace.customdata if marker_only else trace.y
-    points = [(x, y) for x, y in zip(trace.x, values, strict=True) if x is not None and y is not None]
+    return [(x, y) for x, y in zip(trace.x, values, strict=True) if x is not None and y is not None]
+
+
+def _rows(points: Points, layout: Any, name: str) -> Iterator[Row]:
     if layout.xaxis.type != "date":
         yield from ({layout.xaxis.title.text: x, layout.yaxis.title.text: y} for x, y in points)
         return

@@ -1,7 +1,7 @@
 """What every chart shares: its colours, its time axis on the greenhouse's clock, and how it is shown."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, tzinfo
 from itertools import groupby
@@ -21,6 +21,8 @@ GREEN, AMBER, BLUE, VIOLET, GOLD, RED = "#2E9A63", "#D0782B", "#4A8FD1", "#9A6FC
 GREY = "#87948C"
 # How many of the diary's names fit side by side on a phone.
 NAMES_ACROSS = 7
+
+Point = tuple[str | None, float | None]
 
 
 @dataclass(frozen=True)
@@ -94,25 +96,24 @@ def label_room(labels: Iterable[str]) -> int:
 
 def add_band(
     figure: go.Figure,
-    times: Sequence[str | None],
-    lows: Sequence[float | None],
-    highs: Sequence[float | None],
+    lows: Iterable[Point],
+    highs: Iterable[Point],
     colour: str,
     group: str,
-    edge: float = 0,
+    edge_names: tuple[str, str] | None = None,
 ) -> None:
-    """Shades from the lows to the highs, and breaks at each None. An edge keeps a thin spike visible."""
-    outline: list[tuple[str | None, float | None]] = []
-    for known, points in groupby(zip(times, lows, highs, strict=True), lambda point: point[1] is not None):
+    """Shades from the lows to the highs, and breaks at each None. Named edges are drawn and downloaded."""
+    outline: list[Point] = []
+    for known, pairs in groupby(zip(lows, highs, strict=True), lambda pair: pair[0][1] is not None):
         if known:
-            run = list(points)
-            outline += [(time, high) for time, _, high in run]
-            outline += [*((time, low) for time, low, _ in reversed(run)), (None, None)]
+            out, back = zip(*pairs, strict=True)
+            outline += [*out, *reversed(back), (None, None)]
     figure.add_scatter(
         x=[x for x, _ in outline],
         y=[y for _, y in outline],
         mode="lines",
-        line={"color": colour, "width": edge},
+        line={"color": colour, "width": 0.6 if edge_names else 0},
+        meta={"edges": edge_names} if edge_names else None,
         fill="toself",
         fillcolor=tint(colour, 0.18),
         hoverinfo="skip",

@@ -108,12 +108,11 @@ def _add_daily(
     broken: list[DailySpread | None] = []
     for _, run in groupby(enumerate(days), lambda pair: pair[1].day - timedelta(pair[0])):
         broken += [*(spread for _, spread in run), None]
-    times = [noon(spread.day) if spread else None for spread in broken]
-    lows = [spread.low if spread else None for spread in broken]
-    highs = [spread.high if spread else None for spread in broken]
-    add_band(figure, times, lows, highs, colour, name)
+    lows = [(noon(spread.day), spread.low) if spread else (None, None) for spread in broken]
+    highs = [(noon(spread.day), spread.high) if spread else (None, None) for spread in broken]
+    add_band(figure, lows, highs, colour, name)
     figure.add_scatter(
-        x=times,
+        x=[time for time, _ in lows],
         y=[spread.median if spread else None for spread in broken],
         name=name,
         mode="lines+markers",

@@ -39,6 +39,13 @@ def test_a_long_ranges_download_names_its_means_and_has_each_extreme_at_its_own_
     ]
 
 
+def test_a_band_with_a_gap_downloads_whole_and_in_order():
+    days = [START + timedelta(days=days) for days in range(4)]
+    low, mean, high = (Line(days, [base, base + 1, None, base + 2]) for base in (10, 20, 30))
+    figure = sensor_chart(SENSORS["temperature"], Ranges(low, mean, high, 24), [], PERIOD)
+    assert [row[2] for row in table(figure, "Temperature")] == [10, 11, 12, 30, 31, 32, 20, 21, 22]
+
+
 def test_the_relays_download_names_each_relay():
     figure = relay_chart([(SENSORS["fan"], [Span(HOURS[0], HOURS[2], 1)])], PERIOD)
     assert [row[1:3] for row in table(figure, "Relays")] == [("Fan", "On")] * 2
