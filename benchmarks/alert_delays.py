@@ -21,8 +21,8 @@ from data_sources.simulation.scenario import DAY, MONTH, Fault, Scenario, Troubl
 from data_sources.source import Source
 from greenhouse.alerting.checking import check_alerts
 from greenhouse.alerting.records import Alert, alerts_between
-from greenhouse.recorder import Recorder
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
+from greenhouse.polling.recorder import Recorder
 from greenhouse.store import Store, open_store
 from greenhouse.store.schema import diagnoses, pictures
 from greenhouse.times import from_seconds

@@ -14,11 +14,11 @@ from pathlib import Path
 
 import psutil
 
-from greenhouse import photos
-from greenhouse.home import DATABASE_VARIABLE
+from greenhouse.config.settings import Storage
+from greenhouse.folder.home import DATABASE_VARIABLE
 from greenhouse.keeping.disk import disk_use
 from greenhouse.keeping.room import size_in_words, stored_bytes
-from greenhouse.settings import Storage
+from greenhouse.photos import storing
 from greenhouse.store import open_store
 from greenhouse.store.schema import pictures
 from greenhouse.times import to_seconds
@@ -39,7 +39,7 @@ def build(home: Path, days: int) -> None:
         with store.write() as connection:
             for number in range(48 * days):
                 taken = to_seconds(greenhouse.now - timedelta(minutes=30 * number))
-                photo = photos.keep(connection, noise.randbytes(PHOTO_BYTES))
+                photo = storing.keep(connection, noise.randbytes(PHOTO_BYTES))
                 row = {"kind": "frame", "device": "camera", "key": str(number), "file": "leaf.jpg"}
                 connection.execute(pictures.insert().values(**row, time=taken, photo=photo))
         start = time.process_time()

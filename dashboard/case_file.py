@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from jinja2 import Environment, PackageLoader
 
 from dashboard.wording import chance, moment, percent, rig_label_name
-from greenhouse import photos
-from greenhouse.pictures import Picture, load_observation
+from greenhouse.config.settings import Settings
+from greenhouse.photos import storing
+from greenhouse.photos.pictures import Picture, load_observation
 from greenhouse.review.background import CLIMATE_DAYS, climate_before, earlier_views
 from greenhouse.review.queue import Case, extent, get_case, pictures_of
-from greenhouse.settings import Settings
 from greenhouse.store import Store
 from inference import Observation, label_name, open_photo, outlined
 
@@ -58,10 +58,10 @@ def climate_lines(store: Store, case: Case, settings: Settings) -> list[tuple[st
 def _embedded(
     store: Store, picture: Picture, caption: str, outlines: bool = False
 ) -> Iterable[tuple[str, str]]:
-    jpeg = photos.load_photo(store, picture.photo or "")
+    jpeg = storing.load_photo(store, picture.photo or "")
     if jpeg is None:
         return
     yield caption, base64.b64encode(jpeg).decode()
     if outlines and picture.measurable and (seen := load_observation(store, picture.id)):
         drawn = outlined(open_photo(jpeg), Observation.from_bytes(seen))
-        yield "With the model's outlines", base64.b64encode(photos.encode(drawn)).decode()
+        yield "With the model's outlines", base64.b64encode(storing.encode(drawn)).decode()

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from greenhouse.home import home_folder
-from greenhouse.installation import Installation, View
+from greenhouse.folder.home import home_folder
+from greenhouse.service.installation import Installation, View
 
 _open: dict[Path, Installation] = {}
 _opening = threading.Lock()

@@ -9,9 +9,9 @@ import numpy as np
 from dashboard.wording import MISSING, YEAR_GOES_WITHOUT_SAYING, day_name, moment
 from greenhouse.climate.air import DEW_POINT, VPD
 from greenhouse.climate.days import DEGREE_DAY_BASE, DEGREE_DAY_CAP, AirDay, total, weighted_mean
-from greenhouse.devices import Device
-from greenhouse.sensors import SENSORS, Sensor
-from greenhouse.settings import Settings
+from greenhouse.config.sensors import SENSORS, Sensor
+from greenhouse.config.settings import Settings
+from greenhouse.readings.devices import Device
 from greenhouse.times import from_seconds
 from greenhouse.water.summary import Water
 from greenhouse.wording import count

@@ -8,9 +8,9 @@ import streamlit as st
 from dashboard.context import installation
 from dashboard.gate.callers import TICKET_HEADER, holder_of
 from dashboard.text import plain
-from greenhouse.access.admission import Caller, admit
 from greenhouse.access.roles import VISITOR, Action, NotAllowedError, Person
 from greenhouse.errors import LeafwatchError
+from greenhouse.service.admission import Caller, admit
 
 CALLER, PERSON = "caller", "person"
 

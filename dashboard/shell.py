@@ -16,8 +16,8 @@ from dashboard.text import plain
 from greenhouse.access.roles import VISITOR, Person
 from greenhouse.access.sign_ins import sign_out
 from greenhouse.errors import LeafwatchError
-from greenhouse.installation import View
-from greenhouse.self_check import own_troubles
+from greenhouse.polling.self_check import own_troubles
+from greenhouse.service.installation import View
 
 ASSETS = Path(__file__).with_name("assets")
 PAGE_FOLDER = Path(__file__).parents[1] / "pages"

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta, tzinfo
 
-from greenhouse.lesion_growth import LEAST_DAYS, TreatmentEffect
-from greenhouse.sensors import Band, Sensor
-from greenhouse.targets import Limits
+from greenhouse.config.sensors import Band, Sensor
+from greenhouse.config.targets import Limits
+from greenhouse.leaves.lesion_growth import LEAST_DAYS, TreatmentEffect
 from greenhouse.times import in_words
 
 MISSING = "\N{EM DASH}"

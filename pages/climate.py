@@ -12,8 +12,8 @@ from dashboard.widgets.history import choose_sensors, how_to_read, relay_card, s
 from dashboard.widgets.notices import connection_notice, no_readings_yet
 from dashboard.widgets.water import water_section
 from dashboard.wording import ago
-from greenhouse.devices import list_devices
-from greenhouse.health import source_health
+from greenhouse.readings.devices import list_devices
+from greenhouse.readings.source_health import source_health
 from greenhouse.water.summary import WATER_CHANNELS
 
 view = current_view()

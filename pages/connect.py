@@ -7,7 +7,7 @@ from dashboard.permissions import allowed
 from dashboard.shell import end_page, go_to
 from dashboard.widgets.connecting.form import PROPOSAL, connection_form
 from dashboard.widgets.connecting.preview import preview
-from greenhouse.settings import load_settings
+from greenhouse.config.settings import load_settings
 
 view = current_view()
 if not allowed("configure"):

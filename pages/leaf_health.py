@@ -10,12 +10,12 @@ from dashboard.widgets.frames import day_of_frames, two_days
 from dashboard.widgets.notices import camera_notices, connection_notice, stop_without_frames
 from dashboard.widgets.treatments import time_lapse_card, treatment_card
 from dashboard.widgets.trend import trend_charts, trend_figures, trend_sentence
-from greenhouse.cameras import list_cameras
-from greenhouse.diary import entries
-from greenhouse.health import source_health
-from greenhouse.leaf_health import frame_times, leaf_health
-from greenhouse.lesion_growth import broken_at_moves, days_of, since_last_move
-from greenhouse.models import policy_for
+from greenhouse.leaves.leaf_health import frame_times, leaf_health
+from greenhouse.leaves.lesion_growth import broken_at_moves, days_of, since_last_move
+from greenhouse.photos.heads import policy_for
+from greenhouse.readings.cameras import list_cameras
+from greenhouse.readings.diary import entries
+from greenhouse.readings.source_health import source_health
 
 view = current_view()
 recording = source_health(view.store)

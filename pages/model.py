@@ -8,7 +8,7 @@ from dashboard.widgets.evidence import evidence, trust_sentence
 from dashboard.widgets.intake import choose_crop
 from dashboard.widgets.learning import on_this_farm
 from dashboard.widgets.thresholds import choose_thresholds
-from greenhouse.models import head_for, policy_for, report_for
+from greenhouse.photos.heads import head_for, policy_for, report_for
 
 view = current_view()
 crop = choose_crop(view)

@@ -16,11 +16,11 @@ from dashboard.widgets.report import report_button
 from dashboard.widgets.review.news import recent_answers
 from dashboard.widgets.tiles import relay_badges, sensor_tiles
 from greenhouse.alerting.records import open_alerts
-from greenhouse.cameras import list_cameras
-from greenhouse.health import source_health
-from greenhouse.leaf_health import latest_readable_frame
-from greenhouse.pictures import list_pictures
-from greenhouse.status import device_statuses
+from greenhouse.alerting.status import device_statuses
+from greenhouse.leaves.leaf_health import latest_readable_frame
+from greenhouse.photos.pictures import list_pictures
+from greenhouse.readings.cameras import list_cameras
+from greenhouse.readings.source_health import source_health
 
 view = current_view()
 health = source_health(view.store)

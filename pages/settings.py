@@ -15,7 +15,7 @@ from dashboard.widgets.settings.saving import confirm_saved
 from dashboard.widgets.settings.storage import storage_section
 from dashboard.widgets.settings.targets import targets_form
 from dashboard.widgets.settings.water import water_form
-from greenhouse.settings import load_settings
+from greenhouse.config.settings import load_settings
 
 view = current_view()
 confirm_saved()

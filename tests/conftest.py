@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from dashboard.cli import main
-from greenhouse.home import DATABASE_VARIABLE
+from greenhouse.folder.home import DATABASE_VARIABLE
 from greenhouse.store import open_store
 from tests.support.corpus import Corpus
 from tests.support.database import FakeDatabase

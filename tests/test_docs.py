@@ -8,9 +8,9 @@ from typing import get_args, get_origin
 
 import pytest
 
+from greenhouse.config.settings import Settings
+from greenhouse.folder.toml_files import Section
 from greenhouse.notifying.recipients import Recipients
-from greenhouse.settings import Settings
-from greenhouse.toml_files import Section
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]

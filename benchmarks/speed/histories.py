@@ -7,9 +7,9 @@ from dataclasses import asdict
 import sqlalchemy as sa
 
 from data_sources.keys import push_id
-from greenhouse import rollups
-from greenhouse.demo import sample_leaf
-from greenhouse.examination import attach, examine
+from greenhouse.judging.examination import attach, examine
+from greenhouse.readings import rollups
+from greenhouse.service.demo import sample_leaf
 from greenhouse.store import schema
 from greenhouse.store.statements import insert_new
 from greenhouse.times import DAY, MINUTE, to_seconds, utc_now

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.speed.results import Line
-from greenhouse.connection import current_layout, open_source
-from greenhouse.following import NEW_NODES_SECONDS
-from greenhouse.recorder import Recorder
-from greenhouse.settings import Firebase, Settings
+from greenhouse.config.settings import Firebase, Settings
+from greenhouse.connections.opening import current_layout, open_source
+from greenhouse.polling.recorder import Recorder
+from greenhouse.service.follower import NEW_NODES_SECONDS
 from greenhouse.store import open_store
 from greenhouse.times import to_seconds
 from tests.support.database import FakeDatabase

@@ -21,9 +21,9 @@ from dashboard.charts.frame import (
     tint,
 )
 from dashboard.text import chart_text
-from greenhouse.daylight import BandStep
-from greenhouse.history import Line, Ranges, Span
-from greenhouse.sensors import Sensor
+from greenhouse.config.sensors import Sensor
+from greenhouse.readings.daylight import BandStep
+from greenhouse.readings.history import Line, Ranges, Span
 from greenhouse.times import from_seconds
 from greenhouse.water.waterings import Watering
 

@@ -14,7 +14,7 @@ import streamlit as st
 from dashboard.charts.download import chart_table
 from dashboard.text import chart_text
 from dashboard.widgets.downloads import download_buttons
-from greenhouse.diary import Entry
+from greenhouse.readings.diary import Entry
 
 # Each reads on both the light and the dark theme.
 GREEN, AMBER, BLUE, VIOLET, GOLD, RED = "#2E9A63", "#D0782B", "#4A8FD1", "#9A6FC4", "#C9A227", "#D1566E"

@@ -23,9 +23,9 @@ from dashboard.charts.frame import (
 )
 from dashboard.text import chart_text
 from dashboard.wording import chance, day_name, percent
-from greenhouse.history import MAX_POINTS
-from greenhouse.leaf_health import LeafHealth
-from greenhouse.trends import DailySpread
+from greenhouse.leaves.leaf_health import LeafHealth
+from greenhouse.leaves.trends import DailySpread
+from greenhouse.readings.history import MAX_POINTS
 from greenhouse.wording import count
 from inference import HEALTHY
 

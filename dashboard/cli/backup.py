@@ -6,11 +6,11 @@ from rich.console import Console
 
 from dashboard.cli.errors import plain_errors, printable
 from greenhouse.errors import LeafwatchError
-from greenhouse.home import has_store, home_folder
+from greenhouse.folder.home import has_store, home_folder
+from greenhouse.folder.swapping import finish_restore
 from greenhouse.keeping.backing_up import back_up, left_out_note, nothing_stored
 from greenhouse.keeping.backup_file import Manifest, verify
 from greenhouse.keeping.room import size_in_words
-from greenhouse.keeping.swapping import finish_restore
 from greenhouse.keeping.untouched import UntouchedStore
 from greenhouse.times import from_seconds, utc_now
 from greenhouse.wording import count

@@ -9,8 +9,8 @@ import click
 from dashboard.cli.crop_choice import chosen_model
 from dashboard.cli.errors import plain_errors, printable
 from dashboard.cli.zones import zone_name
-from greenhouse.home import home_folder
-from greenhouse.settings import Firebase, Settings, load_settings
+from greenhouse.config.settings import Firebase, Settings, load_settings
+from greenhouse.folder.home import home_folder
 
 TICK_SECONDS = 1
 
@@ -74,7 +74,7 @@ def camera(
     from greenhouse.camera.lenses import VideoEndedError, open_lens
     from greenhouse.camera.spool import Spool
     from greenhouse.camera.station import Station
-    from greenhouse.connection import saved_key
+    from greenhouse.connections.opening import saved_key
 
     settings = load_settings(home_folder())
     connected = Firebase(url=url) if url else _connected(settings)

@@ -10,12 +10,12 @@ from dashboard.cli.errors import plain_errors, printable
 from dashboard.cli.zones import when, zone_name
 from data_sources.firebase import bucket_name, database_url
 from data_sources.source import SourceError
-from greenhouse.connecting import disconnect, propose, save_connection
-from greenhouse.connection import source_name
-from greenhouse.home import home_folder
-from greenhouse.settings import Firebase, Settings, load_settings
+from greenhouse.config.settings import Firebase, Settings, load_settings
+from greenhouse.connections.opening import source_name
+from greenhouse.connections.saving import disconnect, propose, save_connection
+from greenhouse.connections.survey import STOCK_CLOCK, Survey
+from greenhouse.folder.home import home_folder
 from greenhouse.store import open_store
-from greenhouse.survey import STOCK_CLOCK, Survey
 from greenhouse.times import to_seconds, utc_now
 from greenhouse.wording import count
 

@@ -4,7 +4,7 @@ from contextlib import closing
 
 import click
 
-from greenhouse.home import has_store, home_folder
+from greenhouse.folder.home import has_store, home_folder
 from inference.heads import Head, UnknownCropError, shipped_head
 from inference.results import Policy
 
@@ -23,9 +23,9 @@ def chosen_model(crop: str) -> tuple[Head, Policy]:
         if not has_store(home_folder()):
             return shipped_head(crop), shipped_head(crop).policy
         # The database takes as long to import as a photo takes to diagnose.
-        from greenhouse.models import head_for, policy_for
+        from greenhouse.judging.renewing import renew_heads
+        from greenhouse.photos.heads import head_for, policy_for
         from greenhouse.store import open_store
-        from greenhouse.upgrading import renew_heads
 
         with closing(open_store(home_folder())) as store:
             renew_heads(store)

@@ -12,7 +12,7 @@ import click
 
 from dashboard.cli.crop_choice import chosen_model, crop_option
 from dashboard.cli.errors import plain_errors, printable
-from greenhouse.home import home_folder
+from greenhouse.folder.home import home_folder
 from greenhouse.tabular import write_csv, write_json_lines
 from inference import Diagnosis, Observation, UnreadablePhotoError, examine, find_photos, label_name
 from inference.backbone import load_backbone
@@ -92,9 +92,9 @@ def _files(paths: Iterable[str], failures: list[str]) -> Iterator[str]:
 
 
 def _saving(crop: str, cleanup: ExitStack) -> Examiner:
-    from greenhouse.pictures import load_observation
+    from greenhouse.judging.uploads import save_upload
+    from greenhouse.photos.pictures import load_observation
     from greenhouse.store import open_store
-    from greenhouse.uploads import save_upload
 
     store = cleanup.enter_context(closing(open_store(home_folder())))
 

@@ -3,7 +3,7 @@ import sys
 import click
 
 from dashboard.cli.errors import plain_errors, printable
-from greenhouse.home import home_folder
+from greenhouse.folder.home import home_folder
 from greenhouse.keeping.doctor import examine_installation
 from greenhouse.tabular import write_json_lines
 from greenhouse.times import utc_now

@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 
 from dashboard.cli.errors import plain_errors, printable
-from greenhouse.export import TABLES, export_table
-from greenhouse.home import home_folder
-from greenhouse.settings import load_settings
+from greenhouse.config.settings import load_settings
+from greenhouse.files.export import TABLES, export_table
+from greenhouse.folder.home import home_folder
 from greenhouse.store import open_store
 from greenhouse.tabular import write_csv, write_json_lines, write_spreadsheet
 from greenhouse.wording import count

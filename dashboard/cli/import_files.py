@@ -14,10 +14,10 @@ from dashboard.cli.zones import zone_name
 from data_sources.source import SourceError
 from data_sources.tables.choices import Choices, UnsettledError, column_names
 from data_sources.tables.files import TABLE_SUFFIXES
+from greenhouse.config.settings import Settings, load_settings, update_settings
 from greenhouse.files.intake import import_file
 from greenhouse.files.receipts import Receipt, describe
-from greenhouse.home import home_folder
-from greenhouse.settings import Settings, load_settings, update_settings
+from greenhouse.folder.home import home_folder
 from greenhouse.store import Store, open_store
 from greenhouse.times import to_seconds, utc_now
 from greenhouse.wording import count
@@ -109,7 +109,7 @@ def import_files(files: tuple[Path, ...], photos: Path | None, **chosen: Any) ->
 def _add_photos(store: Store, folder: Path, settings: Settings, now: int) -> None:
     from dashboard.cli.progress import progress
     from data_sources.folder import FolderPhotos
-    from greenhouse.importing import import_photos
+    from greenhouse.files.missing_photos import import_photos
 
     with progress("Diagnosing photos.") as show:
         tally = import_photos(store, FolderPhotos(folder), settings.crop, now, show)

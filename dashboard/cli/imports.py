@@ -4,9 +4,9 @@ from contextlib import closing
 import click
 
 from dashboard.cli.errors import plain_errors, printable
+from greenhouse.config.settings import load_settings
 from greenhouse.files.ledger import list_imports, undo_import
-from greenhouse.home import home_folder
-from greenhouse.settings import load_settings
+from greenhouse.folder.home import home_folder
 from greenhouse.store import open_store
 from greenhouse.tabular import write_json_lines
 

@@ -3,11 +3,11 @@ from contextlib import closing
 import click
 
 from dashboard.cli.errors import plain_errors, printable
-from greenhouse import learning
-from greenhouse.home import home_folder
-from greenhouse.settings import load_settings
+from greenhouse.config.settings import load_settings
+from greenhouse.folder.home import home_folder
+from greenhouse.judging import learning
+from greenhouse.judging.renewing import renew_heads
 from greenhouse.store import open_store
-from greenhouse.upgrading import renew_heads
 from inference import UnknownCropError
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from rich.console import Console
 
 from greenhouse.files.receipts import describe as describe
-from greenhouse.sample_intake import Tally
+from greenhouse.intake.samples import Tally
 
 
 @contextmanager

@@ -9,17 +9,17 @@ from dashboard.cli.progress import describe, progress
 from data_sources.firebase import database_url
 from greenhouse.alerting.links import rig_name
 from greenhouse.alerting.records import open_alerts
-from greenhouse.cameras import Camera, list_cameras
-from greenhouse.connection import NOT_CONNECTED
-from greenhouse.devices import Device, list_devices
+from greenhouse.config.settings import load_settings
+from greenhouse.connections.opening import NOT_CONNECTED
 from greenhouse.errors import LeafwatchError
-from greenhouse.health import source_health
-from greenhouse.home import home_folder
-from greenhouse.recording import record_until
-from greenhouse.self_check import own_troubles
-from greenhouse.settings import load_settings
+from greenhouse.folder.home import home_folder
+from greenhouse.polling.self_check import own_troubles
+from greenhouse.readings.cameras import Camera, list_cameras
+from greenhouse.readings.devices import Device, list_devices
+from greenhouse.readings.source_health import source_health
+from greenhouse.service.crew import record_until
+from greenhouse.service.syncing import sync_all
 from greenhouse.store import open_store
-from greenhouse.syncing import sync_all
 from greenhouse.times import utc_now
 
 

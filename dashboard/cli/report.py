@@ -7,7 +7,7 @@ import click
 
 from dashboard.cli.errors import plain_errors
 from greenhouse.errors import LeafwatchError
-from greenhouse.home import home_folder
+from greenhouse.folder.home import home_folder
 
 
 @click.command()
@@ -22,9 +22,9 @@ def report(file: Path | None, until: datetime | None) -> None:
     leafwatch report > week.html
     """
     from dashboard.report.weekly import report_name, weekly_report
-    from greenhouse.devices import has_data
-    from greenhouse.pictures import list_pictures
-    from greenhouse.settings import load_settings
+    from greenhouse.config.settings import load_settings
+    from greenhouse.photos.pictures import list_pictures
+    from greenhouse.readings.devices import has_data
     from greenhouse.store import open_store
     from greenhouse.times import utc_now
 

@@ -15,15 +15,15 @@ from rich.table import Table
 
 from dashboard.cli.errors import plain_errors, printable
 from dashboard.wording import moment
+from greenhouse.config.settings import load_settings
 from greenhouse.errors import LeafwatchError
-from greenhouse.export import decision_fields
-from greenhouse.home import home_folder
+from greenhouse.files.export import decision_fields
+from greenhouse.folder.home import home_folder
+from greenhouse.photos.decisions import KIND_NAMES, Finding
 from greenhouse.review.camera_setup import setup_notices
 from greenhouse.review.deciding import Reviewer
 from greenhouse.review.labels import known_labels, label_for
 from greenhouse.review.queue import Case, decided_cases, extent, get_case, pictures_of, waiting_cases
-from greenhouse.review.records import KIND_NAMES, Finding
-from greenhouse.settings import load_settings
 from greenhouse.store import Store, open_store
 from greenhouse.tabular import write_json_lines
 from inference.cards import label_name

@@ -6,10 +6,10 @@ from tempfile import TemporaryDirectory
 import click
 
 from dashboard.cli.errors import plain_errors, printable
-from greenhouse.documents import MAPPINGS_FOLDER, SETTINGS_FILE, Document, document, list_documents
-from greenhouse.editing import MAX_DOCUMENT_BYTES, check_editable, save_checked
 from greenhouse.errors import LeafwatchError
-from greenhouse.home import home_folder, postgres_url
+from greenhouse.folder.documents import MAPPINGS_FOLDER, SETTINGS_FILE, Document, document, list_documents
+from greenhouse.folder.home import home_folder, postgres_url
+from greenhouse.keeping.editing import MAX_DOCUMENT_BYTES, check_editable, save_checked
 from greenhouse.store import open_store
 
 name_argument = click.argument("name", default=SETTINGS_FILE)

@@ -9,14 +9,14 @@ import click
 from dashboard.cli.errors import plain_errors, printable
 from dashboard.cli.zones import when
 from greenhouse.alerting.records import Alert, open_alerts
-from greenhouse.devices import Channel
-from greenhouse.health import source_health
-from greenhouse.home import home_folder
-from greenhouse.pictures import Picture, list_pictures
-from greenhouse.self_check import OVERDUE_SECONDS, own_troubles
-from greenhouse.sensors import sensor_for
-from greenhouse.settings import Settings, load_settings
-from greenhouse.status import DeviceStatus, device_statuses
+from greenhouse.alerting.status import DeviceStatus, device_statuses
+from greenhouse.config.sensors import sensor_for
+from greenhouse.config.settings import Settings, load_settings
+from greenhouse.folder.home import home_folder
+from greenhouse.photos.pictures import Picture, list_pictures
+from greenhouse.polling.self_check import OVERDUE_SECONDS, own_troubles
+from greenhouse.readings.devices import Channel
+from greenhouse.readings.source_health import source_health
 from greenhouse.store import open_store
 from greenhouse.tabular import write_json_lines
 from greenhouse.times import in_words, utc_now

@@ -5,8 +5,8 @@ import click
 
 from dashboard.cli.errors import plain_errors, printable
 from dashboard.cli.reports import print_report
-from greenhouse.crops import CropNameError, add_crop
-from greenhouse.home import home_folder
+from greenhouse.folder.home import home_folder
+from greenhouse.judging.own_crops import CropNameError, add_crop
 from greenhouse.store import open_store
 from training.evaluation.tables import by_class, headline
 from training.folders import UnusableFolderError

@@ -9,7 +9,7 @@ import click
 from dashboard.cli.errors import plain_errors, printable
 from greenhouse.access import accounts, passwords
 from greenhouse.access.roles import ROLES, Role
-from greenhouse.home import home_folder
+from greenhouse.folder.home import home_folder
 from greenhouse.store import Store, open_store
 from greenhouse.tabular import write_json_lines
 

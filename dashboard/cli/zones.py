@@ -4,7 +4,7 @@ from datetime import datetime, tzinfo
 
 import click
 
-from greenhouse.settings import check_zone
+from greenhouse.config.settings import check_zone
 from greenhouse.times import in_words
 
 

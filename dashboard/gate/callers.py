@@ -8,8 +8,8 @@ from ipaddress import ip_address
 
 from starlette.requests import HTTPConnection
 
-from greenhouse.access.admission import Caller
 from greenhouse.access.roles import Person
+from greenhouse.service.admission import Caller
 
 SIGN_IN_COOKIE, DEVICE_COOKIE, VISITOR_COOKIE = "leafwatch", "leafwatch_device", "leafwatch_visitor"
 TICKET_HEADER = "x-leafwatch-ticket"

@@ -22,10 +22,10 @@ from dashboard.gate.door import FIRST_ADMIN, Door, last_segment, refusal, set_co
 from dashboard.gate.upload_limits import UploadLimits
 from dashboard.gate.visitor_media import VisitorMedia, is_media
 from greenhouse.access.accounts import has_accounts
-from greenhouse.access.admission import Caller, admit
 from greenhouse.access.roles import VISITOR, Person
 from greenhouse.errors import LeafwatchError
-from greenhouse.installation import Installation
+from greenhouse.service.admission import Caller, admit
+from greenhouse.service.installation import Installation
 from greenhouse.times import DAY
 
 # They tell only whether the server works.

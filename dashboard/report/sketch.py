@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 
-from greenhouse.diary import Entry
-from greenhouse.history import Line
+from greenhouse.readings.diary import Entry
+from greenhouse.readings.history import Line
 from greenhouse.times import day_start
 
 WIDTH, HEIGHT = 300, 64

@@ -15,16 +15,16 @@ from dashboard.wording import day_name, growth_words, limits_words, moment, perc
 from greenhouse.alerting.checking import check_alerts
 from greenhouse.alerting.links import rig_name
 from greenhouse.alerting.records import alerts_between
-from greenhouse.cameras import list_cameras
 from greenhouse.climate.pressure import outlook
-from greenhouse.devices import Device, list_devices
-from greenhouse.diary import entries
-from greenhouse.history import line, summary
-from greenhouse.leaf_health import frames_on, leaf_health, typical_frame
-from greenhouse.lesion_growth import COMPARED_DAYS, days_of, same_view, treatment_effects
-from greenhouse.photos import load_photo
-from greenhouse.pictures import Picture, list_pictures
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
+from greenhouse.leaves.leaf_health import frames_on, leaf_health, typical_frame
+from greenhouse.leaves.lesion_growth import COMPARED_DAYS, days_of, same_view, treatment_effects
+from greenhouse.photos.pictures import Picture, list_pictures
+from greenhouse.photos.storing import load_photo
+from greenhouse.readings.cameras import list_cameras
+from greenhouse.readings.devices import Device, list_devices
+from greenhouse.readings.diary import entries
+from greenhouse.readings.history import line, summary
 from greenhouse.store import Store
 from greenhouse.times import day_start, in_words
 from greenhouse.water.summary import water_week

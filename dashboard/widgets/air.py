@@ -19,10 +19,10 @@ from dashboard.wording import limits_words
 from greenhouse.climate.air import DEW_POINT, VPD, VPD_LIMITS, Air
 from greenhouse.climate.days import HUMID_FROM
 from greenhouse.climate.pressure import Level, Pressure, outlook
-from greenhouse.daylight import band_steps
-from greenhouse.devices import Device
-from greenhouse.history import thinned
-from greenhouse.installation import View
+from greenhouse.readings.daylight import band_steps
+from greenhouse.readings.devices import Device
+from greenhouse.readings.history import thinned
+from greenhouse.service.installation import View
 from greenhouse.times import day_start, to_seconds
 from greenhouse.wording import count
 

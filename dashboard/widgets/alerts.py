@@ -13,12 +13,12 @@ from dashboard.wording import moment
 from greenhouse.access.roles import VISITOR
 from greenhouse.alerting.links import chart_of, rig_name
 from greenhouse.alerting.records import Alert, acknowledge, alerts_between, snooze
-from greenhouse.cameras import Camera
-from greenhouse.devices import Device
 from greenhouse.errors import LeafwatchError
-from greenhouse.installation import View
 from greenhouse.notifying.outbox import undelivered
 from greenhouse.notifying.recipients import load_recipients
+from greenhouse.readings.cameras import Camera
+from greenhouse.readings.devices import Device
+from greenhouse.service.installation import View
 from greenhouse.times import from_seconds, in_words, utc_now
 
 SNOOZES = {"2 hours": timedelta(hours=2), "1 day": timedelta(days=1), "1 week": timedelta(days=7)}

@@ -13,10 +13,10 @@ from dashboard.widgets.intake import open_upload
 from dashboard.widgets.photos import THUMBNAIL_SIZE, observation_of, photo_viewer, show_photo
 from dashboard.widgets.review.standing import advice_of, picture_verdict, second_opinion, whether_anyone_looks
 from dashboard.wording import moment
-from greenhouse.installation import View
-from greenhouse.models import head_for, policy_for
-from greenhouse.pictures import Picture, list_pictures
-from greenhouse.uploads import MAX_NOTE, annotate
+from greenhouse.judging.uploads import MAX_NOTE, annotate
+from greenhouse.photos.heads import head_for, policy_for
+from greenhouse.photos.pictures import Picture, list_pictures
+from greenhouse.service.installation import View
 from inference import combine
 
 EARLIER_SHOWN = 8

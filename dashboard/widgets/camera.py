@@ -10,10 +10,10 @@ from dashboard.widgets.notices import camera_notices
 from dashboard.widgets.photos import show_photo
 from dashboard.widgets.review.standing import picture_verdict
 from dashboard.wording import ago, moment, percent, rig_label_name
-from greenhouse.health import Health
-from greenhouse.installation import View
-from greenhouse.photos import load_photo
-from greenhouse.pictures import Picture, list_pictures
+from greenhouse.photos.pictures import Picture, list_pictures
+from greenhouse.photos.storing import load_photo
+from greenhouse.readings.source_health import Health
+from greenhouse.service.installation import View
 from greenhouse.times import in_words
 
 

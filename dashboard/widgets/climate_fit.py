@@ -3,11 +3,11 @@
 import streamlit as st
 
 from dashboard.text import plain
-from greenhouse.cameras import devices_beside
 from greenhouse.climate.fit import climate_fit
-from greenhouse.devices import list_devices
-from greenhouse.installation import View
-from greenhouse.pictures import Picture
+from greenhouse.photos.pictures import Picture
+from greenhouse.readings.cameras import devices_beside
+from greenhouse.readings.devices import list_devices
+from greenhouse.service.installation import View
 from greenhouse.store import Store
 
 VERDICTS = {

@@ -11,11 +11,11 @@ from dashboard.shell import link_to
 from dashboard.text import plain
 from dashboard.widgets.history import how_to_read, readings_over
 from dashboard.wording import ago, listed
-from greenhouse.devices import Device
-from greenhouse.history import summary
-from greenhouse.installation import View
-from greenhouse.sensors import Sensor
-from greenhouse.status import DeviceStatus, State
+from greenhouse.alerting.status import DeviceStatus, State
+from greenhouse.config.sensors import Sensor
+from greenhouse.readings.devices import Device
+from greenhouse.readings.history import summary
+from greenhouse.service.installation import View
 from greenhouse.wording import count
 
 BADGES: dict[State, str] = {

@@ -4,9 +4,9 @@ import streamlit as st
 
 from dashboard.text import plain
 from dashboard.wording import chance, percent
-from greenhouse.pictures import Picture
-from greenhouse.review.records import Decision
-from greenhouse.trends import TOP_GRADE, horsfall_barratt
+from greenhouse.leaves.trends import TOP_GRADE, horsfall_barratt
+from greenhouse.photos.decisions import Decision
+from greenhouse.photos.pictures import Picture
 from inference import HEALTHY, TREATMENT_CAUTION, Diagnosis, card_for, label_name
 
 BETTER_PHOTO = (

@@ -8,8 +8,8 @@ from dashboard.charts.frame import Period
 from dashboard.permissions import guarded
 from dashboard.text import plain
 from dashboard.wording import moment
-from greenhouse.diary import CARE_NAMES, MAX_NOTE, Care, add_entry, entries, remove_entry
-from greenhouse.installation import View
+from greenhouse.readings.diary import CARE_NAMES, MAX_NOTE, Care, add_entry, entries, remove_entry
+from greenhouse.service.installation import View
 from greenhouse.times import utc_now
 
 ICONS: dict[Care, str] = {

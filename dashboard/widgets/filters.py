@@ -9,9 +9,9 @@ import streamlit as st
 
 from dashboard.charts.frame import Period
 from dashboard.wording import moment
-from greenhouse.cameras import Camera
-from greenhouse.devices import Device
-from greenhouse.installation import View
+from greenhouse.readings.cameras import Camera
+from greenhouse.readings.devices import Device
+from greenhouse.service.installation import View
 from greenhouse.times import day_start
 
 RANGES = {

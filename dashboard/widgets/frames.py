@@ -13,9 +13,9 @@ from dashboard.widgets.filters import choose_day
 from dashboard.widgets.photos import THUMBNAIL_SIZE, show_photo
 from dashboard.widgets.review.standing import second_opinion
 from dashboard.wording import day_name, moment, percent
-from greenhouse.installation import View
-from greenhouse.leaf_health import frames_on, typical_frame
-from greenhouse.pictures import Picture
+from greenhouse.leaves.leaf_health import frames_on, typical_frame
+from greenhouse.photos.pictures import Picture
+from greenhouse.service.installation import View
 
 FRAMES_A_PAGE = 8
 

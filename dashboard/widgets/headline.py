@@ -10,12 +10,12 @@ from dashboard.widgets.diagnosis import name_of
 from dashboard.wording import ago, listed
 from greenhouse.alerting.links import rig_name
 from greenhouse.alerting.records import Alert
-from greenhouse.daylight import band_at
-from greenhouse.devices import Device
-from greenhouse.health import Health
-from greenhouse.installation import View
-from greenhouse.pictures import Picture
-from greenhouse.self_check import own_troubles
+from greenhouse.photos.pictures import Picture
+from greenhouse.polling.self_check import own_troubles
+from greenhouse.readings.daylight import band_at
+from greenhouse.readings.devices import Device
+from greenhouse.readings.source_health import Health
+from greenhouse.service.installation import View
 from inference import HEALTHY
 
 MOST_NAMED = 3

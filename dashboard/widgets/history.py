@@ -11,10 +11,10 @@ from dashboard.text import plain
 from dashboard.widgets.notices import nothing_in_range
 from dashboard.widgets.tiles import relay_notes
 from dashboard.wording import limits_words, zone_name
-from greenhouse.daylight import band_steps
-from greenhouse.devices import Channel, Device
-from greenhouse.history import Line, Ranges, daily_ranges, line, relay_spans, summary
-from greenhouse.installation import View
+from greenhouse.readings.daylight import band_steps
+from greenhouse.readings.devices import Channel, Device
+from greenhouse.readings.history import Line, Ranges, daily_ranges, line, relay_spans, summary
+from greenhouse.service.installation import View
 
 # Past this, a day's rise and fall is too narrow to see, and a line becomes a solid block.
 LONGEST_LINE = timedelta(days=45)

@@ -9,11 +9,11 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from dashboard.permissions import require
 from dashboard.text import plain
 from dashboard.wording import listed
-from greenhouse.demo import DRAWN_CROP, sample_leaf
-from greenhouse.installation import View
-from greenhouse.models import head_for, known_crops
-from greenhouse.pictures import Picture, get_picture
-from greenhouse.uploads import save_upload
+from greenhouse.judging.uploads import save_upload
+from greenhouse.photos.heads import head_for, known_crops
+from greenhouse.photos.pictures import Picture, get_picture
+from greenhouse.service.demo import DRAWN_CROP, sample_leaf
+from greenhouse.service.installation import View
 from inference import PHOTO_SUFFIXES, UnreadablePhotoError, label_name
 
 # The stored upload that is open in place of the chosen files.

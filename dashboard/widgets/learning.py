@@ -6,10 +6,10 @@ from dashboard.permissions import allowed, guarded, may, require
 from dashboard.text import plain
 from dashboard.widgets.evidence import show_table
 from dashboard.wording import chance, moment
-from greenhouse.agreement import agreement, confidence_drift
-from greenhouse.installation import View
-from greenhouse.learning import describe, go_back, learn
-from greenhouse.models import StoredHead, stored_heads
+from greenhouse.judging.learning import describe, go_back, learn
+from greenhouse.photos.heads import StoredHead, stored_heads
+from greenhouse.review.agreement import agreement, confidence_drift
+from greenhouse.service.installation import View
 from training.lesson import Lesson
 
 SHOWN_VERSIONS = 5

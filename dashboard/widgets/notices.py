@@ -7,8 +7,8 @@ import streamlit as st
 from dashboard.shell import end_page, link_to
 from dashboard.text import plain
 from dashboard.wording import ago
-from greenhouse.health import Health
-from greenhouse.installation import View
+from greenhouse.readings.source_health import Health
+from greenhouse.service.installation import View
 
 
 def connection_notice(view: View, health: Health) -> None:

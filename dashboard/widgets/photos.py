@@ -4,8 +4,8 @@ from typing import Literal
 
 import streamlit as st
 
-from greenhouse import photos
-from greenhouse.pictures import Picture, load_observation
+from greenhouse.photos import storing
+from greenhouse.photos.pictures import Picture, load_observation
 from greenhouse.store import Store
 from inference import Observation, heat_map, open_photo, outlined
 
@@ -63,11 +63,11 @@ def _drawn(
     _store: Store, _picture: Picture, digest: str, model: str | None, look: Look, size: int
 ) -> bytes | None:
     """`model` is part of the cache's key, since another model draws other outlines."""
-    jpeg = photos.load_photo(_store, digest)
+    jpeg = storing.load_photo(_store, digest)
     if jpeg is None:
         return None
     photo = open_photo(jpeg)
     photo.thumbnail((size, size))
     if look != "Plain" and (observation := observation_of(_store, _picture)):
         photo = (outlined if look == "Outlined" else heat_map)(photo, observation)
-    return photos.encode(photo)
+    return storing.encode(photo)

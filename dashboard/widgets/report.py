@@ -3,7 +3,7 @@
 import streamlit as st
 
 from dashboard.report.weekly import report_name, weekly_report
-from greenhouse.installation import View
+from greenhouse.service.installation import View
 from greenhouse.times import utc_now
 
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from dashboard.permissions import guarded, may
-from greenhouse.installation import View
-from greenhouse.rejudging import choose_policy
+from greenhouse.judging.rejudging import choose_policy
+from greenhouse.service.installation import View
 from greenhouse.wording import count
 from inference import HEALTHY, Head, Policy
 from training.evaluation.policies import consequences, policy_reaching

@@ -10,12 +10,12 @@ import streamlit as st
 from dashboard.figures import Figure
 from dashboard.text import plain
 from dashboard.wording import MISSING, ago
-from greenhouse.daylight import band_at
-from greenhouse.devices import Channel, Device
-from greenhouse.history import line
-from greenhouse.installation import View
-from greenhouse.sensors import Band
-from greenhouse.status import DeviceStatus
+from greenhouse.alerting.status import DeviceStatus
+from greenhouse.config.sensors import Band
+from greenhouse.readings.daylight import band_at
+from greenhouse.readings.devices import Channel, Device
+from greenhouse.readings.history import line
+from greenhouse.service.installation import View
 from greenhouse.water.reservoir import percent_full
 
 SPARKLINE_SPAN = timedelta(hours=24)

@@ -8,12 +8,12 @@ import streamlit as st
 
 from dashboard.charts.frame import Period
 from dashboard.wording import day_name, growth_words
-from greenhouse.diary import entries
-from greenhouse.installation import View
-from greenhouse.leaf_health import LeafHealth
-from greenhouse.lesion_growth import treatment_effects
+from greenhouse.leaves.leaf_health import LeafHealth
+from greenhouse.leaves.lesion_growth import treatment_effects
+from greenhouse.leaves.time_lapse import time_lapse
+from greenhouse.readings.diary import entries
+from greenhouse.service.installation import View
 from greenhouse.store import Store
-from greenhouse.time_lapse import time_lapse
 
 MOST_TREATMENTS = 4
 

@@ -11,9 +11,9 @@ from dashboard.charts.frame import Period, show
 from dashboard.charts.leaves import confidence_chart, severity_chart, verdict_chart
 from dashboard.widgets.frames import open_day
 from dashboard.wording import MISSING, day_name, percent, rig_label_name
-from greenhouse.leaf_health import LeafHealth
-from greenhouse.lesion_growth import NOTICEABLE_POINTS
-from greenhouse.trends import TOP_GRADE, horsfall_barratt, progress, recent_change
+from greenhouse.leaves.leaf_health import LeafHealth
+from greenhouse.leaves.lesion_growth import NOTICEABLE_POINTS
+from greenhouse.leaves.trends import TOP_GRADE, horsfall_barratt, progress, recent_change
 from greenhouse.wording import count
 from inference import label_name
 

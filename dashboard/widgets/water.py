@@ -12,10 +12,10 @@ from dashboard.permissions import may
 from dashboard.shell import link_to
 from dashboard.widgets.notices import nothing_in_range
 from dashboard.widgets.tiles import figure_tiles
-from greenhouse.devices import Channel, Device
-from greenhouse.history import Line, line
-from greenhouse.installation import View
-from greenhouse.sensors import Sensor
+from greenhouse.config.sensors import Sensor
+from greenhouse.readings.devices import Channel, Device
+from greenhouse.readings.history import Line, line
+from greenhouse.service.installation import View
 from greenhouse.water.reservoir import USE_DAYS
 from greenhouse.water.summary import water_week
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from greenhouse.home import STORE_FILE
+from greenhouse.folder.home import STORE_FILE
 from greenhouse.store import Store
 from greenhouse.store.care_schema import alerts, diary
 from greenhouse.store.review_schema import case_pictures, cases, decisions

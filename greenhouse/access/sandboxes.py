@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from time import monotonic
 
 from greenhouse.access.overlay import Overlay
-from greenhouse.home import STORE_FILE
+from greenhouse.folder.home import STORE_FILE
 from greenhouse.store import Store, open_store
 from greenhouse.times import HOUR
 

@@ -12,12 +12,12 @@ from greenhouse.alerting.findings import Finding, dismissed, times_raised
 from greenhouse.alerting.ledger import Ledger
 from greenhouse.alerting.records import alerts_between, open_alerts
 from greenhouse.alerting.rules import bands, camera, leaves, probes, water
-from greenhouse.cameras import list_cameras
-from greenhouse.devices import Device, list_devices
-from greenhouse.diary import entries
-from greenhouse.health import catching_up
-from greenhouse.pictures import PICTURES, frame_figures, picture_from
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
+from greenhouse.photos.pictures import PICTURES, frame_figures, picture_from
+from greenhouse.readings.cameras import list_cameras
+from greenhouse.readings.devices import Device, list_devices
+from greenhouse.readings.diary import entries
+from greenhouse.readings.source_health import catching_up
 from greenhouse.store import Store
 from greenhouse.store.care_schema import alert_checks
 from greenhouse.store.review_schema import cases, decisions

@@ -5,11 +5,11 @@ from functools import cached_property
 import numpy as np
 
 from greenhouse.alerting.findings import Change
-from greenhouse.devices import Channel, Device
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
+from greenhouse.readings.devices import Channel, Device
+from greenhouse.readings.traces import Times, Trace, load_trace, trusted
 from greenhouse.store import Store
 from greenhouse.times import DAY, to_seconds
-from greenhouse.traces import Times, Trace, load_trace, trusted
 
 
 class Evidence:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from greenhouse.alerting.records import Kind, Severity
-from greenhouse.traces import Flags, Times, runs
+from greenhouse.readings.traces import Flags, Times, runs
 
 
 @dataclass(frozen=True, kw_only=True)

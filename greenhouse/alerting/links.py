@@ -5,10 +5,10 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from greenhouse.alerting.records import INSTALLATION, LEAF_KINDS, Alert
-from greenhouse.cameras import Camera
-from greenhouse.devices import Device
-from greenhouse.sensors import sensor_for
-from greenhouse.settings import Settings
+from greenhouse.config.sensors import sensor_for
+from greenhouse.config.settings import Settings
+from greenhouse.readings.cameras import Camera
+from greenhouse.readings.devices import Device
 
 
 class Place(NamedTuple):

@@ -7,7 +7,7 @@ from typing import Any
 from PIL import Image, ImageDraw
 
 from greenhouse.camera.rig_records import frame_key, frame_records, photo_names, stamp
-from greenhouse.photos import encode
+from greenhouse.photos.storing import encode
 from inference import Diagnosis, Head, Policy, judge, label_name, measurable, observe, outlined
 
 

@@ -5,12 +5,12 @@ from datetime import datetime
 
 import numpy as np
 
-from greenhouse.devices import Device
-from greenhouse.sensors import Band, Sensor
+from greenhouse.config.sensors import Band, Sensor
+from greenhouse.config.targets import Limits
+from greenhouse.readings.devices import Device
+from greenhouse.readings.traces import Trace, Values, load_trusted
 from greenhouse.store import Store
-from greenhouse.targets import Limits
 from greenhouse.times import to_seconds
-from greenhouse.traces import Trace, Values, load_trusted
 
 VPD = Sensor(key="vpd", name="Air VPD", unit="kPa", decimals=2)
 DEW_POINT = Sensor(key="dew_point", name="Dew point", unit="°C", decimals=1)

@@ -9,8 +9,8 @@ import numpy as np
 
 from greenhouse.climate.air import Air
 from greenhouse.climate.favourable import FAVOURABLE
+from greenhouse.readings.traces import Flags, Values
 from greenhouse.times import HOUR, day_start, to_seconds
-from greenhouse.traces import Flags, Values
 
 HUMID_FROM = 90
 COMPLETE_SHARE = 0.9

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from greenhouse.sensors import Sensor
-from greenhouse.traces import Flags, Values
+from greenhouse.config.sensors import Sensor
+from greenhouse.readings.traces import Flags, Values
 
 
 @dataclass(frozen=True)

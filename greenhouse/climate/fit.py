@@ -7,8 +7,8 @@ from greenhouse.climate.air import load_air
 from greenhouse.climate.days import air_days
 from greenhouse.climate.favourable import FAVOURABLE
 from greenhouse.climate.pressure import MODELLED_CROP, favoured
-from greenhouse.devices import Device
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
+from greenhouse.readings.devices import Device
 from greenhouse.store import Store
 from greenhouse.times import day_start
 

@@ -10,10 +10,10 @@ from greenhouse.climate.air import Air, load_air
 from greenhouse.climate.blight import HUTTON_COLDEST, HUTTON_HOURS, daily_severity, hutton_day, hutton_period
 from greenhouse.climate.days import HUMID_FROM, AirDay, Range, air_days, total
 from greenhouse.climate.favourable import FAVOURABLE
-from greenhouse.devices import Device
-from greenhouse.diary import latest_entry
-from greenhouse.sensors import SENSORS, Sensor
-from greenhouse.settings import Settings
+from greenhouse.config.sensors import SENSORS, Sensor
+from greenhouse.config.settings import Settings
+from greenhouse.readings.devices import Device
+from greenhouse.readings.diary import latest_entry
 from greenhouse.store import Store
 from greenhouse.times import day_start
 from greenhouse.wording import count

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from data_sources.layout import EACH, Feed, Layout, Meaning
-from greenhouse.sensors import SENSORS, sensor_for
+from greenhouse.config.sensors import SENSORS, sensor_for
 
 MOST_FEEDS = 20
 _SHAPES = {

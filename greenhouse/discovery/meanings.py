@@ -9,11 +9,11 @@ from typing import Any
 
 from data_sources.layout import Feed, Meaning, join
 from data_sources.units import Unit, as_quantity, converted, unit_named
+from greenhouse.config.sensors import SENSORS, Kind, sensor_for
 from greenhouse.discovery import vocabulary as v
+from greenhouse.discovery.interpreting import named_values
 from greenhouse.discovery.names import INITIALS, Name, name_of, own_key
 from greenhouse.discovery.places import Place
-from greenhouse.interpreting import named_values
-from greenhouse.sensors import SENSORS, Kind, sensor_for
 from greenhouse.times import DAY
 
 # What drivers and firmware write for "no reading".

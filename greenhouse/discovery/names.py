@@ -6,9 +6,9 @@ from typing import Any
 
 from data_sources.units import Unit, as_quantity, unit_named
 from data_sources.values import MAX_TEXT, as_switch
+from greenhouse.config.sensors import SENSORS, Kind, sensor_for
 from greenhouse.discovery import vocabulary as v
 from greenhouse.discovery.vocabulary import is_chip, words_of
-from greenhouse.sensors import SENSORS, Kind, sensor_for
 
 # Which field is which is told only by their standing together.
 INITIALS = {"t": "temperature", "h": "humidity", "n": "nitrogen", "p": "phosphorus", "k": "potassium"}

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from greenhouse.sensors import SENSORS
+from greenhouse.config.sensors import SENSORS
 
 _PLAIN_LETTERS = str.maketrans("Đđıłß", "Ddils")
 

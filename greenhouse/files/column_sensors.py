@@ -2,9 +2,9 @@
 
 from data_sources.tables.headings import Heading
 from data_sources.units import Unit, converted, unit_named
+from greenhouse.config.sensors import SENSORS, Sensor, sensor_for
 from greenhouse.discovery.names import INITIALS, Name, name_of, own_key
 from greenhouse.discovery.vocabulary import AIR, is_chip, words_of
-from greenhouse.sensors import SENSORS, Sensor, sensor_for
 
 FRACTION = Unit("fraction", "%", 100)
 

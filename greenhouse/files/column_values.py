@@ -16,8 +16,8 @@ from data_sources.tables.remarks import Remarks, quoted
 from data_sources.tables.table import as_written
 from data_sources.units import converted
 from data_sources.values import as_number, as_switch
+from greenhouse.config.sensors import SENSORS, Sensor, sensor_for
 from greenhouse.files.column_sensors import name_in, read_unit, relay_for, sensor_in, stated_unit
-from greenhouse.sensors import SENSORS, Sensor, sensor_for
 
 # No greenhouse is usually warmer than this in °C.
 HOTTEST_USUAL = 50

@@ -15,16 +15,16 @@ from data_sources.reader import read_feed, read_record
 from data_sources.records import Sample
 from data_sources.source import SourceError
 from data_sources.tables.remarks import Remarks
-from greenhouse.corrections import follow_settings
+from greenhouse.config.settings import Settings
 from greenhouse.discovery.describing import describe_layout
 from greenhouse.discovery.layouts import discover
+from greenhouse.discovery.mappings import Mapping, mapping_for_export
 from greenhouse.files.ledger import open_import, still_listed, sum_up, unfinished_import
 from greenhouse.files.receipts import NOTHING_NEW, Receipt, describe
-from greenhouse.frame_intake import add_captures, read_notices
-from greenhouse.home import home_folder
-from greenhouse.mappings import Mapping, mapping_for_export
-from greenhouse.sample_intake import MAX_DEVICES, MAX_KEY_BYTES, MAX_SENSORS, Origin, Tally, add_samples
-from greenhouse.settings import Settings
+from greenhouse.folder.home import home_folder
+from greenhouse.intake.corrections import follow_settings
+from greenhouse.intake.frames import add_captures, read_notices
+from greenhouse.intake.samples import MAX_DEVICES, MAX_KEY_BYTES, MAX_SENSORS, Origin, Tally, add_samples
 from greenhouse.store import Store
 from greenhouse.store.import_schema import imported_frames, imported_samples
 from greenhouse.store.schema import pictures

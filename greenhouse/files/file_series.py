@@ -7,8 +7,8 @@ from operator import sub
 from statistics import median_low
 from typing import NamedTuple
 
-from greenhouse.rollups import Points
-from greenhouse.sensors import Sensor
+from greenhouse.config.sensors import Sensor
+from greenhouse.readings.rollups import Points
 from greenhouse.times import DAY, HOUR, MINUTE
 
 # Stored in one transaction.

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from greenhouse.corrections import derive_again
+from greenhouse.intake.corrections import derive_again
 from greenhouse.store.import_schema import imported_samples
 from greenhouse.store.schema import readings, samples
 

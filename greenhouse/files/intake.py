@@ -5,8 +5,8 @@ from pathlib import Path
 
 from data_sources.tables.choices import Choices
 from data_sources.tables.files import load_table
+from greenhouse.config.settings import Settings
 from greenhouse.files.receipts import Receipt
-from greenhouse.settings import Settings
 from greenhouse.store import Store
 
 

@@ -11,8 +11,8 @@ from data_sources.values import as_text
 from greenhouse.alerting.records import recheck_soon
 from greenhouse.errors import LeafwatchError
 from greenhouse.files.held_frames import withdraw_frames
-from greenhouse.files.held_readings import held_series, withdraw
 from greenhouse.files.held_samples import withdraw_samples
+from greenhouse.intake.held_readings import held_series, withdraw
 from greenhouse.store import Store
 from greenhouse.store.care_schema import alert_checks, alerts
 from greenhouse.store.import_schema import imported_frames, imported_series, imports

@@ -15,12 +15,12 @@ from data_sources.tables.dating import date_rows
 from data_sources.tables.remarks import Remarks
 from data_sources.values import as_text
 from greenhouse.camera.rig_records import is_marked_copy
-from greenhouse.examination import attach, examine
-from greenhouse.files.device_names import USUAL_CAMERA, key_of
+from greenhouse.config.settings import Settings
 from greenhouse.files.held_frames import add_frame, frame_identity
 from greenhouse.files.ledger import open_import, still_listed, sum_up, unfinished_import
 from greenhouse.files.receipts import NOTHING_NEW, Receipt, span
-from greenhouse.settings import Settings
+from greenhouse.judging.examination import attach, examine
+from greenhouse.readings.device_names import USUAL_CAMERA, key_of
 from greenhouse.store import Store
 from greenhouse.store.import_schema import imported_frames, imports
 from greenhouse.store.schema import pictures

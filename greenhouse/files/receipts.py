@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
 from data_sources.tables.remarks import Remarks
-from greenhouse.sample_intake import Tally
+from greenhouse.intake.samples import Tally
 from greenhouse.wording import count
 
 NOTHING_NEW = "Nothing new."

@@ -12,15 +12,15 @@ from data_sources.tables.choices import Choices
 from data_sources.tables.remarks import Remarks, quoted
 from data_sources.tables.table import NAMES_LISTED, read_table
 from data_sources.tables.time_columns import row_times
+from greenhouse.config.settings import Settings
 from greenhouse.files.file_series import FileSeries
 from greenhouse.files.frame_tables import ExportedFrame, add_frames, holds_frames, read_frames
-from greenhouse.files.held_readings import hold, stored_points
 from greenhouse.files.ledger import open_import, still_listed, sum_up, take_back
 from greenhouse.files.receipts import NOTHING_NEW, Receipt, span
 from greenhouse.files.table_readings import read_series
 from greenhouse.files.versions import digest_of, earlier_versions, options_of, with_earlier_choices
-from greenhouse.rollups import Points
-from greenhouse.settings import Settings
+from greenhouse.intake.held_readings import hold, stored_points
+from greenhouse.readings.rollups import Points
 from greenhouse.store import Store
 from greenhouse.store.import_schema import imported_series, imports
 from greenhouse.wording import count, first_few

@@ -17,13 +17,13 @@ from data_sources.tables.remarks import Remarks, quoted
 from data_sources.tables.table import Table, as_written, each_once, renamed
 from data_sources.tables.time_columns import row_times, time_columns
 from data_sources.values import as_text
+from greenhouse.config.settings import Settings
 from greenhouse.files.column_sensors import same_in_other_units
 from greenhouse.files.column_values import Column, Customs, read_column
-from greenhouse.files.device_names import key_of
 from greenhouse.files.file_series import FileSeries
-from greenhouse.rollups import Points
-from greenhouse.sample_intake import MAX_SENSORS
-from greenhouse.settings import Settings
+from greenhouse.intake.samples import MAX_SENSORS
+from greenhouse.readings.device_names import key_of
+from greenhouse.readings.rollups import Points
 from greenhouse.tabular import READING_COLUMNS, unguarded
 
 USUAL_DEVICE = "Imported readings"

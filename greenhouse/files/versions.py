@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from data_sources.tables.choices import Choices
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
 from greenhouse.store import Store
 from greenhouse.store.import_schema import imports
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from greenhouse.connection import saved_key
-from greenhouse.documents import RECIPIENTS_FILE, document
+from greenhouse.config.settings import load_settings
+from greenhouse.connections.opening import saved_key
 from greenhouse.errors import LeafwatchError
+from greenhouse.folder.documents import RECIPIENTS_FILE, document
 from greenhouse.keeping.backing_up import left_out_note
 from greenhouse.keeping.backup_file import Manifest
 from greenhouse.keeping.daily import folder_of
-from greenhouse.settings import load_settings
 
 
 def still_to_do(home: Path, manifest: Manifest) -> Iterator[str]:

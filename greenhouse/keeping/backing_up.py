@@ -8,9 +8,9 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from greenhouse.documents import replacing
 from greenhouse.errors import LeafwatchError
-from greenhouse.home import STORE_FILE
+from greenhouse.folder.documents import replacing
+from greenhouse.folder.home import STORE_FILE
 from greenhouse.keeping import backup_file
 from greenhouse.keeping.backup_file import Manifest
 from greenhouse.keeping.copying import new_copy

@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
+from greenhouse.config.settings import Storage
+from greenhouse.folder.swapping import COPIES_FOLDER
 from greenhouse.keeping.room import free_bytes, reusable_bytes, size_in_words, stored_bytes
-from greenhouse.keeping.swapping import COPIES_FOLDER
-from greenhouse.settings import Storage
 from greenhouse.store import Store
 from greenhouse.store.keeping_schema import daily_backups
 from greenhouse.store.schema import devices, photos, pictures, series

@@ -11,22 +11,22 @@ from PIL import Image
 
 from data_sources.layout import Layout
 from data_sources.source import SourceError
-from greenhouse.documents import RECIPIENTS_FILE, SETTINGS_FILE, Document, document_files
+from greenhouse.config.settings import Firebase, Settings
 from greenhouse.errors import LeafwatchError
-from greenhouse.health import source_health
-from greenhouse.home import STORE_FILE, has_store, postgres_url
+from greenhouse.folder.documents import RECIPIENTS_FILE, SETTINGS_FILE, Document, document_files
+from greenhouse.folder.home import STORE_FILE, has_store, postgres_url
 from greenhouse.keeping.daily import EVERY, check_folder, folder_of, recent_backup
 from greenhouse.keeping.disk import disk_use, outlook
 from greenhouse.keeping.keeper import disk_problem
 from greenhouse.keeping.proofreading import proofread
 from greenhouse.keeping.redacting import without_tokens
 from greenhouse.keeping.untouched import UntouchedStore, texts_in_files, texts_of
-from greenhouse.models import load_head, stored_heads
 from greenhouse.notifying.outbox import undelivered
 from greenhouse.notifying.recipients import Recipients
 from greenhouse.notifying.sending import describe
-from greenhouse.self_check import own_troubles
-from greenhouse.settings import Firebase, Settings
+from greenhouse.photos.heads import load_head, stored_heads
+from greenhouse.polling.self_check import own_troubles
+from greenhouse.readings.source_health import source_health
 from greenhouse.store import Store
 from greenhouse.store.upgrading import known_revisions, revision_of
 from greenhouse.times import in_words, to_seconds
@@ -179,7 +179,7 @@ class _Doctor:
 
     def _database(self, firebase: Firebase, settings: Settings) -> Iterator[Said]:
         from data_sources.firebase import database_url
-        from greenhouse.survey import survey
+        from greenhouse.connections.survey import survey
 
         url = database_url(firebase.url)
         try:

@@ -7,12 +7,12 @@ from pathlib import Path
 from greenhouse.alerting.findings import Change, Finding, Problem, dismissed
 from greenhouse.alerting.ledger import Ledger
 from greenhouse.alerting.records import INSTALLATION
+from greenhouse.config.settings import Settings, Storage, load_settings
 from greenhouse.errors import LeafwatchError
 from greenhouse.keeping.daily import back_up_daily, check_folder, folder_of, recent_backup
 from greenhouse.keeping.disk import DiskUse, disk_use
 from greenhouse.keeping.room import size_in_words
 from greenhouse.keeping.thinning import thin_frames
-from greenhouse.settings import Settings, Storage, load_settings
 from greenhouse.store import Store
 from greenhouse.times import in_words, to_seconds, utc_now
 

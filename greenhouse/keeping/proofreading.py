@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from tomlkit.exceptions import ParseError, TOMLKitError
 
 from greenhouse.errors import LeafwatchError
-from greenhouse.toml_files import reason_for
+from greenhouse.folder.toml_files import reason_for
 
 _PLAIN_NAME = re.compile(r"[a-z_]{1,24}|\d{1,3}")
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import tomlkit
 
-from greenhouse import toml_files
-from greenhouse.documents import SETTINGS_FILE, Document
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
+from greenhouse.folder import toml_files
+from greenhouse.folder.documents import SETTINGS_FILE, Document
 
 REMOVED = "removed"
 _TOKEN = re.compile(

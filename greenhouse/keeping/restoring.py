@@ -11,10 +11,10 @@ from secrets import token_hex
 
 import sqlalchemy as sa
 
-from greenhouse.documents import MAPPINGS_FOLDER, SETTINGS_FILE, replacing
 from greenhouse.errors import LeafwatchError
-from greenhouse.home import STORE_FILE, postgres_url
-from greenhouse.keeping import swapping
+from greenhouse.folder import swapping
+from greenhouse.folder.documents import MAPPINGS_FOLDER, SETTINGS_FILE, replacing
+from greenhouse.folder.home import STORE_FILE, postgres_url
 from greenhouse.keeping.backing_up import back_up
 from greenhouse.keeping.backup_file import Manifest, damaged, sealed_uri
 from greenhouse.keeping.copying import LEFT_OUT, Copy, new_copy

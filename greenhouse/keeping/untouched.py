@@ -6,7 +6,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from greenhouse.documents import Document, FileDocument, document_files
+from greenhouse.folder.documents import Document, FileDocument, document_files
 from greenhouse.store.database import Store, backend_for
 from greenhouse.store.schema import documents
 

@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 
 from greenhouse.errors import LeafwatchError
+from greenhouse.folder.swapping import COPIES_FOLDER
 from greenhouse.keeping.backing_up import back_up
 from greenhouse.keeping.backup_file import is_backup
 from greenhouse.keeping.room import require_room, stored_bytes
-from greenhouse.keeping.swapping import COPIES_FOLDER
 from greenhouse.store import Store
 from greenhouse.times import utc_now
 

@@ -6,8 +6,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from greenhouse.alerting.checking import check_alerts
-from greenhouse.cameras import list_cameras
-from greenhouse.devices import list_devices
+from greenhouse.config.settings import Settings
 from greenhouse.errors import LeafwatchError
 from greenhouse.notifying.announcing import announce_alerts, announce_review
 from greenhouse.notifying.outbox import deliver
@@ -15,7 +14,8 @@ from greenhouse.notifying.recipients import Recipients, load_recipients
 from greenhouse.notifying.sending import send_heartbeat
 from greenhouse.notifying.wording import Wording
 from greenhouse.pacing import is_due
-from greenhouse.settings import Settings
+from greenhouse.readings.cameras import list_cameras
+from greenhouse.readings.devices import list_devices
 from greenhouse.store import Store
 from greenhouse.times import utc_now
 

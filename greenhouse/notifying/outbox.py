@@ -7,9 +7,9 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
+from greenhouse.config.settings import Settings
 from greenhouse.notifying.recipients import Recipients, recipient_id
 from greenhouse.notifying.sending import Message, send
-from greenhouse.settings import Settings
 from greenhouse.store import Store
 from greenhouse.store.care_schema import announcements, outbox
 from greenhouse.store.statements import insert

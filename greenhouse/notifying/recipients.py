@@ -5,12 +5,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
 
-from greenhouse import toml_files
-from greenhouse.documents import RECIPIENTS_FILE, document
+from greenhouse.config.settings import WebAddress
 from greenhouse.errors import LeafwatchError
+from greenhouse.folder import toml_files
+from greenhouse.folder.documents import RECIPIENTS_FILE, document
+from greenhouse.folder.toml_files import Section
 from greenhouse.notifying.sending import describe
-from greenhouse.settings import WebAddress
-from greenhouse.toml_files import Section
 
 Audience = Literal["growers", "agronomists"]
 

@@ -7,12 +7,12 @@ from datetime import datetime
 
 from greenhouse.alerting.links import Place, chart_of, rig_name
 from greenhouse.alerting.records import Alert
-from greenhouse.cameras import Camera
-from greenhouse.devices import Device
+from greenhouse.config.settings import Settings
 from greenhouse.notifying.sending import Message
+from greenhouse.photos.decisions import Decision
+from greenhouse.readings.cameras import Camera
+from greenhouse.readings.devices import Device
 from greenhouse.review.queue import Case
-from greenhouse.review.records import Decision
-from greenhouse.settings import Settings
 from greenhouse.times import in_words
 
 

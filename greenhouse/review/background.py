@@ -6,13 +6,13 @@ from functools import lru_cache
 import numpy as np
 import sqlalchemy as sa
 
-from greenhouse.cameras import devices_beside
-from greenhouse.devices import list_devices
-from greenhouse.history import Summary, summary
-from greenhouse.pictures import PICTURES, Picture, load_observation, picture_from
+from greenhouse.config.sensors import Sensor
+from greenhouse.config.settings import Settings
+from greenhouse.photos.pictures import PICTURES, Picture, load_observation, picture_from
+from greenhouse.readings.cameras import devices_beside
+from greenhouse.readings.devices import list_devices
+from greenhouse.readings.history import Summary, summary
 from greenhouse.review.queue import Case, decided_cases
-from greenhouse.sensors import Sensor
-from greenhouse.settings import Settings
 from greenhouse.store import Store
 from greenhouse.store.schema import diagnoses, pictures
 from greenhouse.times import to_seconds

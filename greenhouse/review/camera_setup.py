@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from greenhouse.pictures import Picture, list_pictures
+from greenhouse.photos.pictures import Picture, list_pictures
 from greenhouse.store import Store
 
 # A whole day, so that a night alone is no reason.

@@ -11,10 +11,10 @@ import sqlalchemy as sa
 from data_sources.values import as_text
 from greenhouse.access.roles import MAX_NAME
 from greenhouse.errors import LeafwatchError
+from greenhouse.photos.decisions import DECISION_COLUMNS, Decision, Finding, decision_from
 from greenhouse.review.claims import Claim, refresh_case
 from greenhouse.review.labels import known_labels, label_for
 from greenhouse.review.queue import Case
-from greenhouse.review.records import DECISION_COLUMNS, Decision, Finding, decision_from
 from greenhouse.review.separating import separate
 from greenhouse.store import Store
 from greenhouse.store.review_schema import cases, decisions

@@ -5,7 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from greenhouse.photos import read_photo
+from greenhouse.photos.storing import read_photo
 from greenhouse.review.claims import FACTS, Claim, claim_of, refresh_case
 from greenhouse.review.sameness import miniature, same_view
 from greenhouse.store.review_schema import case_pictures, cases

@@ -3,8 +3,8 @@
 import sqlalchemy as sa
 
 from greenhouse.errors import LeafwatchError
-from greenhouse.models import head_for
-from greenhouse.review.records import KIND_NAMES
+from greenhouse.photos.decisions import KIND_NAMES
+from greenhouse.photos.heads import head_for
 from greenhouse.store import Store
 from greenhouse.store.review_schema import cases, decisions
 from inference.cards import label_name

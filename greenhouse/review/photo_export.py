@@ -5,8 +5,8 @@ from datetime import tzinfo
 from pathlib import Path
 
 from greenhouse.errors import LeafwatchError
-from greenhouse.photos import load_photo
-from greenhouse.pictures import get_picture
+from greenhouse.photos.pictures import get_picture
+from greenhouse.photos.storing import load_photo
 from greenhouse.review.learnable import learnable_cases
 from greenhouse.store import Store
 from greenhouse.tabular import write_csv

@@ -7,9 +7,9 @@ from typing import Any
 import sqlalchemy as sa
 
 from greenhouse.errors import LeafwatchError
-from greenhouse.pictures import PICTURES, Picture, picture_from
+from greenhouse.photos.decisions import Decision
+from greenhouse.photos.pictures import PICTURES, Picture, picture_from
 from greenhouse.review.claims import CAUSES, Cause
-from greenhouse.review.records import Decision
 from greenhouse.store import Store
 from greenhouse.store.review_schema import case_pictures, cases, decisions
 from greenhouse.store.schema import pictures

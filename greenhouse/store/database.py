@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import sqlalchemy as sa
 
 from greenhouse.errors import LeafwatchError
-from greenhouse.home import STORE_FILE, postgres_url
-from greenhouse.keeping.swapping import finish_restore
-from greenhouse.locks import Claim
+from greenhouse.folder.home import STORE_FILE, postgres_url
+from greenhouse.folder.locks import Claim
+from greenhouse.folder.swapping import finish_restore
 from greenhouse.store.moving import refuse_if_left_behind
 from greenhouse.store.sqlite import Sqlite
 from greenhouse.store.upgrading import known_revisions, migrate, revision_of

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from greenhouse.documents import Document
+from greenhouse.folder.documents import Document
 from greenhouse.store.database import Store
 from greenhouse.store.postgres import Postgres
 from greenhouse.store.schema import documents

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
-from greenhouse.documents import document_files
 from greenhouse.errors import LeafwatchError
-from greenhouse.home import DATABASE_VARIABLE, STORE_FILE
+from greenhouse.folder.documents import document_files
+from greenhouse.folder.home import DATABASE_VARIABLE, STORE_FILE
 
 if TYPE_CHECKING:
     from greenhouse.store.database import Store

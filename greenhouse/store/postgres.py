@@ -15,8 +15,8 @@ from psycopg.types.string import StrDumper, StrDumperUnknown
 from sqlalchemy.ext.compiler import compiles
 
 from greenhouse.errors import LeafwatchError
-from greenhouse.home import DATABASE_VARIABLE
-from greenhouse.locks import WAIT_SECONDS, lock_number
+from greenhouse.folder.home import DATABASE_VARIABLE
+from greenhouse.folder.locks import WAIT_SECONDS, lock_number
 
 # The server ends a claim, or a write, whose process has been silent for this long.
 CLAIM_SILENCE_SECONDS, WRITE_SILENCE_SECONDS = 60, 600

@@ -228,7 +228,7 @@ policies = sa.Table(
     sa.Column("healthy_threshold", sa.Double, nullable=False),
 )
 
-# On PostgreSQL, what are otherwise files in the data folder: see `greenhouse.documents`. Some are secret.
+# On PostgreSQL, what are otherwise files in the data folder: see `folder.documents`. Some are secret.
 documents = sa.Table(
     "documents",
     metadata,
@@ -236,7 +236,7 @@ documents = sa.Table(
     sa.Column("text", sa.Text, nullable=False),
 )
 
-# How each job that one process does for all is going: see `greenhouse.duties`. Not worth a backup.
+# How each job that one process does for all is going: see `greenhouse.service.duties`. Not worth a backup.
 duties = sa.Table(
     "duties",
     metadata,

@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from greenhouse.locks import WAIT_SECONDS, FileClaim, lock_file
+from greenhouse.folder.locks import WAIT_SECONDS, FileClaim, lock_file
 
 
 class Sqlite:

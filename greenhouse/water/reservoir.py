@@ -5,10 +5,10 @@ from datetime import datetime
 
 import numpy as np
 
-from greenhouse.devices import Channel
-from greenhouse.settings import Reservoir
+from greenhouse.config.settings import Reservoir
+from greenhouse.readings.devices import Channel
+from greenhouse.readings.traces import Trace
 from greenhouse.times import DAY, HOUR, from_seconds
-from greenhouse.traces import Trace
 
 USE_DAYS = 7
 REFILL_PERCENT = 2

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from greenhouse.climate.days import Range
-from greenhouse.devices import Device
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
+from greenhouse.readings.devices import Device
+from greenhouse.readings.traces import Trace, load_trusted
 from greenhouse.store import Store
 from greenhouse.times import DAY, HOUR, to_seconds
-from greenhouse.traces import Trace, load_trusted
 from greenhouse.water.reservoir import USE_DAYS, Forecast, forecast, hourly_levels
 from greenhouse.water.waterings import Watering, waterings
 

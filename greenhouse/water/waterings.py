@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
+from greenhouse.readings.traces import Trace, runs
 from greenhouse.times import HOUR, MINUTE, from_seconds, to_seconds
-from greenhouse.traces import Trace, runs
 
 # In points of soil moisture.
 LEAST_RISE = 3

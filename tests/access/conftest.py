@@ -3,8 +3,8 @@ from argon2 import PasswordHasher
 
 from greenhouse.access import passwords
 from greenhouse.access.accounts import add_person
-from greenhouse.access.admission import Caller
 from greenhouse.access.sign_ins import sign_in
+from greenhouse.service.admission import Caller
 from greenhouse.times import utc_now
 from tests.dashboard.conftest import greenhouse, show  # noqa: F401
 

@@ -18,7 +18,7 @@ from dashboard.gate.callers import TICKET_HEADER, holder_of
 from dashboard.gate.door import FOR_ONE_NAME, FROM_ONE_PLACE, Door
 from dashboard.server import app_options, streamlit_options
 from greenhouse.access.accounts import list_people, remove_person, set_password, set_role
-from greenhouse.settings import update_settings
+from greenhouse.config.settings import update_settings
 
 PASSWORD = "a good password"
 SOCKET = "ws://localhost/_stcore/stream"

@@ -13,10 +13,10 @@ from PIL import ExifTags, Image
 from dashboard.addresses import announce, network_addresses
 from dashboard.case_file import case_file
 from data_sources.simulation.leaves import draw_leaf
-from greenhouse.photos import load_photo
-from greenhouse.pictures import list_pictures
+from greenhouse.config.settings import Settings
+from greenhouse.photos.pictures import list_pictures
+from greenhouse.photos.storing import load_photo
 from greenhouse.review.separating import ask_second_opinion
-from greenhouse.settings import Settings
 from greenhouse.times import utc_now
 from tests.support.corpus import jpeg
 from tests.support.database import FakeDatabase

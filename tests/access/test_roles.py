@@ -8,18 +8,18 @@ from dashboard.context import close_installations
 from dashboard.shell import PAGES
 from data_sources.simulation.leaves import draw_leaf
 from greenhouse.access.accounts import list_people, remove_person
-from greenhouse.access.admission import Caller
 from greenhouse.access.roles import OWNER
 from greenhouse.access.sign_ins import sign_in
-from greenhouse.diary import entries
+from greenhouse.config.settings import update_settings
 from greenhouse.files.ledger import list_imports
-from greenhouse.models import policy_for
+from greenhouse.judging.uploads import save_upload
 from greenhouse.notifying.recipients import add_recipient
+from greenhouse.photos.heads import policy_for
+from greenhouse.readings.diary import entries
 from greenhouse.review.queue import decided_cases
 from greenhouse.review.separating import ask_second_opinion
-from greenhouse.settings import update_settings
+from greenhouse.service.admission import Caller
 from greenhouse.times import from_seconds, utc_now
-from greenhouse.uploads import save_upload
 from inference import shipped_head
 from tests.dashboard.reading import unescaped, words
 from tests.support.inboxes import Webhook

@@ -5,15 +5,15 @@ from datetime import timedelta
 
 from dashboard.shell import PAGES
 from data_sources.simulation.leaves import draw_leaf
-from greenhouse.diary import add_entry
-from greenhouse.models import adopt_head
+from greenhouse.config.settings import update_settings
+from greenhouse.judging.uploads import save_upload
+from greenhouse.photos.decisions import Finding
+from greenhouse.photos.heads import adopt_head
+from greenhouse.readings.diary import add_entry
 from greenhouse.review.deciding import Reviewer
 from greenhouse.review.queue import get_case
-from greenhouse.review.records import Finding
 from greenhouse.review.separating import ask_second_opinion
-from greenhouse.settings import update_settings
 from greenhouse.times import utc_now
-from greenhouse.uploads import save_upload
 from inference import shipped_head
 from tests.dashboard.reading import unescaped
 from tests.support.cases import add_frame

@@ -8,21 +8,21 @@ from dashboard.context import installation
 from dashboard.shell import PAGES
 from data_sources.simulation.leaves import draw_leaf
 from greenhouse.access import sandboxes
-from greenhouse.access.admission import Caller
 from greenhouse.access.sandboxes import Sandboxes
 from greenhouse.alerting.checking import check_alerts
 from greenhouse.alerting.records import acknowledge, open_alerts, read_alerts
-from greenhouse.diary import add_entry, entries
+from greenhouse.config.settings import update_settings
 from greenhouse.errors import LeafwatchError
-from greenhouse.pictures import list_pictures
-from greenhouse.rejudging import choose_policy
+from greenhouse.judging.rejudging import choose_policy
+from greenhouse.judging.uploads import save_upload
+from greenhouse.photos.decisions import Finding
+from greenhouse.photos.pictures import list_pictures
+from greenhouse.readings.diary import add_entry, entries
 from greenhouse.review.deciding import Reviewer
 from greenhouse.review.queue import decided_cases, get_case, pictures_of, waiting_ids
-from greenhouse.review.records import Finding
 from greenhouse.review.separating import ask_second_opinion
-from greenhouse.settings import update_settings
+from greenhouse.service.admission import Caller
 from greenhouse.times import utc_now
-from greenhouse.uploads import save_upload
 from tests.dashboard.reading import words
 from tests.support.cases import DOUBT_ALL, add_frame, unsure
 

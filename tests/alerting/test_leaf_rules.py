@@ -4,8 +4,8 @@ import pytest
 
 from greenhouse.alerting.checking import check_alerts
 from greenhouse.alerting.records import open_alerts
-from greenhouse.diary import add_entry
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
+from greenhouse.readings.diary import add_entry
 from tests.support.frames import decide, open_case, write_frame
 from tests.support.greenhouse import START
 

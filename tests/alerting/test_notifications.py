@@ -7,12 +7,12 @@ import pytest
 
 from greenhouse.alerting.checking import check_alerts
 from greenhouse.alerting.records import acknowledge, snooze
+from greenhouse.config.settings import update_settings
 from greenhouse.errors import LeafwatchError
 from greenhouse.notifying.notifier import Notifier
 from greenhouse.notifying.outbox import undelivered
 from greenhouse.notifying.recipients import RECIPIENTS_FILE, add_recipient, load_recipients, set_heartbeat
-from greenhouse.recording import record_until
-from greenhouse.settings import update_settings
+from greenhouse.service.crew import record_until
 from greenhouse.times import utc_now
 from tests.browser.driving import wait_until
 from tests.support.frames import decide, open_case, write_frame

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from greenhouse.alerting.checking import preview
 from greenhouse.alerting.findings import Problem, steady_changes
 from greenhouse.alerting.records import alerts_between
-from greenhouse.settings import Settings, Target
+from greenhouse.config.settings import Settings, Target
 from tests.support.greenhouse import START, STEP, Greenhouse
 
 

@@ -2,8 +2,8 @@ from datetime import timedelta
 
 from playwright.sync_api import expect
 
+from greenhouse.config.settings import update_settings
 from greenhouse.notifying.recipients import add_recipient, set_heartbeat
-from greenhouse.settings import update_settings
 from greenhouse.times import utc_now
 from tests.browser.driving import PHONE, scrolls_sideways, serving, settle, wait_until
 from tests.support.greenhouse import Greenhouse

@@ -2,7 +2,7 @@ import json
 
 from playwright.sync_api import expect
 
-from greenhouse.settings import update_settings
+from greenhouse.config.settings import update_settings
 from tests.browser.driving import PHONE, scrolls_sideways, serving, settle
 from tests.support.database import FakeDatabase
 from tests.support.keys import secret_line, service_account

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from greenhouse.devices import has_data
+from greenhouse.readings.devices import has_data
 from tests.browser.driving import PHONE, STREAMLIT_RUN, go_to, scrolls_sideways, serving, settle
 
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from playwright.sync_api import expect
 
-from greenhouse.pictures import list_pictures
+from greenhouse.photos.pictures import list_pictures
 from greenhouse.times import utc_now
 from inference import diagnose, label_name
 from tests.browser.driving import PHONE, go_to, serving, settle, wait_until

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from dashboard.gate.upload_limits import A_VISITORS_MINUTE
 from data_sources.simulation.leaves import draw_leaf
-from greenhouse.uploads import save_upload
+from greenhouse.judging.uploads import save_upload
 from tests.browser.driving import PHONE, SHARE, serving, settle
 
 

@@ -4,10 +4,10 @@ import re
 
 from playwright.sync_api import expect
 
+from greenhouse.judging.uploads import annotate
+from greenhouse.photos.decisions import Finding
 from greenhouse.review.deciding import Reviewer
 from greenhouse.review.queue import get_case, waiting_cases
-from greenhouse.review.records import Finding
-from greenhouse.uploads import annotate
 from tests.browser.driving import PHONE, go_to, scrolls_sideways, serving, settle
 from tests.support.cases import doubtful_uploads
 from tests.support.greenhouse import Greenhouse

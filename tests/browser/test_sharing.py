@@ -6,9 +6,9 @@ import re
 from playwright.sync_api import expect
 
 from data_sources.simulation.leaves import draw_leaf
-from greenhouse.pictures import list_pictures
+from greenhouse.judging.uploads import save_upload
+from greenhouse.photos.pictures import list_pictures
 from greenhouse.times import utc_now
-from greenhouse.uploads import save_upload
 from tests.browser.driving import PHONE, SHARE, STREAMLIT_RUN, go_to, scrolls_sideways, serving, settle
 from tests.support.nginx import behind_nginx
 

@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from data_sources.simulation.leaves import draw_leaf
+from greenhouse.judging.uploads import save_upload
 from greenhouse.times import utc_now
-from greenhouse.uploads import save_upload
 from tests.browser.driving import go_to, serving, settle
 
 LIVE = "![x](http://a.invalid/x) **b** :red[c] <a href='//a.invalid'>d</a> $e$ a->b :smile: me@a.invalid `f`"

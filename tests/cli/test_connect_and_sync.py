@@ -6,9 +6,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from greenhouse.health import report
-from greenhouse.settings import load_settings
-from greenhouse.survey import STOCK_CLOCK
+from greenhouse.config.settings import load_settings
+from greenhouse.connections.survey import STOCK_CLOCK
+from greenhouse.readings.source_health import report
 from greenhouse.times import HOUR, to_seconds, utc_now
 from tests.support.database import FakeDatabase
 from tests.support.keys import private_key, secret_line, service_account

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from data_sources import export_file
-from greenhouse.uploads import save_upload
+from greenhouse.judging.uploads import save_upload
 from tests.support.rig import UID
 
 TAKEN = datetime(2025, 6, 20, 7, 30, tzinfo=UTC)

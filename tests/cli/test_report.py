@@ -1,8 +1,8 @@
 import re
 
-from greenhouse.diary import add_entry
-from greenhouse.settings import update_settings
-from greenhouse.uploads import save_upload
+from greenhouse.config.settings import update_settings
+from greenhouse.judging.uploads import save_upload
+from greenhouse.readings.diary import add_entry
 from tests.support.frames import write_frame
 from tests.support.greenhouse import Greenhouse
 from tests.support.rig import UID

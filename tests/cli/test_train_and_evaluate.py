@@ -3,7 +3,7 @@ import shutil
 import pytest
 from PIL import Image, ImageEnhance
 
-from greenhouse.models import head_for, known_crops
+from greenhouse.photos.heads import head_for, known_crops
 
 
 @pytest.fixture

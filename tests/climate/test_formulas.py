@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from greenhouse.climate.air import Air, dew_point, saturation_pressure, vapour_pressure_deficit
 from greenhouse.climate.blight import daily_severity, hutton_period, severity_value
 from greenhouse.climate.days import Range, air_days, degree_days
+from greenhouse.readings.traces import Trace
 from greenhouse.times import to_seconds
-from greenhouse.traces import Trace
 
 MIDNIGHT = datetime(2026, 6, 1, tzinfo=UTC)
 MISSING = (np.nan, np.nan)

@@ -4,8 +4,8 @@ import pytest
 
 from greenhouse.climate.fit import climate_fit
 from greenhouse.climate.pressure import outlook
-from greenhouse.devices import list_devices
-from greenhouse.diary import add_entry
+from greenhouse.readings.devices import list_devices
+from greenhouse.readings.diary import add_entry
 from tests.support.greenhouse import STEP, Greenhouse
 
 pytestmark = pytest.mark.both_databases

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from data_sources.simulation.rig import SimulatedRig
 from data_sources.simulation.scenario import Fault, Scenario, Trouble
-from greenhouse.devices import list_devices
+from greenhouse.readings.devices import list_devices
+from greenhouse.readings.traces import Trace
 from greenhouse.times import DAY, HOUR, from_seconds
-from greenhouse.traces import Trace
 from greenhouse.water.reservoir import forecast
 from greenhouse.water.summary import water_week
 from greenhouse.water.waterings import waterings

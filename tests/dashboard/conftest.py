@@ -12,7 +12,7 @@ def run_shell():
     import streamlit as st
 
     from dashboard.shell import main
-    from greenhouse.access.admission import Caller
+    from greenhouse.service.admission import Caller
 
     st.session_state.setdefault("caller", Caller(local=True))
     main()

@@ -3,11 +3,11 @@ from datetime import timedelta
 
 from PIL import Image
 
-from greenhouse import photos
-from greenhouse.diary import add_entry
+from greenhouse.leaves.time_lapse import time_lapse
 from greenhouse.notifying.notifier import Notifier
 from greenhouse.notifying.recipients import RECIPIENTS_FILE, add_recipient
-from greenhouse.time_lapse import time_lapse
+from greenhouse.photos import storing
+from greenhouse.readings.diary import add_entry
 from tests.dashboard.reading import charts, tile, trace, words
 from tests.support.frames import write_frame
 from tests.support.inboxes import Webhook
@@ -98,7 +98,7 @@ def test_the_time_lapse_plays_the_days_in_order(greenhouse, store):
     times = [greenhouse.now + number * DAY for number in range(3)]
     for time, colour in zip(times, ("red", "lime", "blue"), strict=True):
         with store.write() as connection:
-            digest = photos.keep(connection, photos.encode(Image.new("RGB", (64, 48), colour)))
+            digest = storing.keep(connection, storing.encode(Image.new("RGB", (64, 48), colour)))
         write_frame(store, time, photo=digest)
     film = Image.open(io.BytesIO(time_lapse(store, [time.date() for time in times], times[0].tzinfo)))
     for channel in range(3):

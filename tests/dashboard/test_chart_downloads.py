@@ -7,8 +7,8 @@ from dashboard.charts import evidence
 from dashboard.charts.climate import relay_chart, sensor_chart
 from dashboard.charts.download import chart_table
 from dashboard.charts.frame import Period
-from greenhouse.history import Line, Ranges, Span
-from greenhouse.sensors import SENSORS
+from greenhouse.config.sensors import SENSORS
+from greenhouse.readings.history import Line, Ranges, Span
 from inference import label_name
 
 START = datetime(2026, 10, 25, 0, 30, tzinfo=UTC)

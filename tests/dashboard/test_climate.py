@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from greenhouse.settings import update_settings
+from greenhouse.config.settings import update_settings
 from tests.dashboard.reading import charts, trace, words
 
 

@@ -9,9 +9,9 @@ from data_sources.layout import Layout
 from data_sources.memory import MemoryTree
 from data_sources.plantesa import PLANTESA
 from data_sources.source import Source
-from greenhouse.documents import list_documents
-from greenhouse.recorder import Recorder
-from greenhouse.settings import Settings, load_settings, update_settings
+from greenhouse.config.settings import Settings, load_settings, update_settings
+from greenhouse.folder.documents import list_documents
+from greenhouse.polling.recorder import Recorder
 from tests.dashboard.reading import charts, tile, trace, words
 from tests.support.database import ELSEWHERE
 from tests.support.keys import private_key, secret_line, service_account

@@ -2,7 +2,7 @@ import pytest
 from PIL import Image
 
 from data_sources.simulation.leaves import draw_leaf
-from greenhouse.pictures import list_pictures
+from greenhouse.photos.pictures import list_pictures
 from inference import TREATMENT_CAUTION, card_for, diagnose, label_name, shipped_head
 from tests.dashboard.reading import unescaped, words
 from tests.support.corpus import jpeg

@@ -1,5 +1,5 @@
-from greenhouse.export import reading_rows
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
+from greenhouse.files.export import reading_rows
 from tests.dashboard.reading import words
 
 

@@ -5,8 +5,8 @@ import pytest
 from data_sources.simulation.rig import SimulatedRig
 from data_sources.simulation.scenario import Fault, Scenario, Trouble
 from data_sources.source import Source
-from greenhouse.recorder import Recorder
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
+from greenhouse.polling.recorder import Recorder
 from tests.dashboard.reading import tile, trace, words
 
 # Midnight in the greenhouse. Frames come at 00:00 (dark), 08:00 and 16:00, and none on the third day.

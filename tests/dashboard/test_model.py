@@ -1,8 +1,8 @@
 import re
 
-from greenhouse.models import policy_for
-from greenhouse.pictures import get_picture
-from greenhouse.uploads import save_upload
+from greenhouse.judging.uploads import save_upload
+from greenhouse.photos.heads import policy_for
+from greenhouse.photos.pictures import get_picture
 from inference import diagnose, shipped_head
 from tests.dashboard.reading import words
 

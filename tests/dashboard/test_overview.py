@@ -2,8 +2,8 @@ from datetime import timedelta
 
 from PIL import Image
 
-from greenhouse.health import report
-from greenhouse.settings import SETTINGS_FILE, update_settings
+from greenhouse.config.settings import SETTINGS_FILE, update_settings
+from greenhouse.readings.source_health import report
 from greenhouse.times import to_seconds, utc_now
 from inference import diagnose, label_name
 from tests.dashboard.reading import tile, words

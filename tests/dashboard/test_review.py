@@ -5,12 +5,12 @@ import pytest
 from dashboard.case_file import case_file
 from dashboard.context import installation
 from dashboard.widgets.review.keys import letters_for
-from greenhouse.leaf_health import leaf_health
-from greenhouse.rejudging import choose_policy
+from greenhouse.config.settings import Settings
+from greenhouse.judging.rejudging import choose_policy
+from greenhouse.leaves.leaf_health import leaf_health
+from greenhouse.photos.decisions import Finding
 from greenhouse.review.deciding import Reviewer
 from greenhouse.review.queue import decided_cases, get_case, waiting_cases, waiting_ids
-from greenhouse.review.records import Finding
-from greenhouse.settings import Settings
 from greenhouse.times import utc_now
 from inference import card_for, shipped_crops, shipped_head
 from inference.results import Guess

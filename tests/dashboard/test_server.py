@@ -5,8 +5,8 @@ import pytest
 from dashboard.addresses import own_url
 from dashboard.server import streamlit_options
 from dashboard.shell import ASSETS
-from greenhouse.devices import has_data
 from greenhouse.errors import LeafwatchError
+from greenhouse.readings.devices import has_data
 from greenhouse.times import utc_now
 from tests.browser.driving import ROOT, serving, wait_until
 

@@ -1,8 +1,8 @@
 import pytest
 
+from greenhouse.config.sensors import SENSORS
+from greenhouse.config.settings import load_settings
 from greenhouse.notifying.recipients import load_recipients
-from greenhouse.sensors import SENSORS
-from greenhouse.settings import load_settings
 from tests.dashboard.reading import charts, tile, words
 from tests.support.inboxes import Webhook
 

@@ -1,5 +1,5 @@
+from greenhouse.config.settings import Storage, load_settings
 from greenhouse.keeping.keeper import Keeper
-from greenhouse.settings import Storage, load_settings
 
 
 def test_a_folder_is_chosen_and_its_absence_shows_there_and_on_overview(show, greenhouse, home, tmp_path):

@@ -11,7 +11,7 @@ from data_sources.plantesa import PLANTESA
 from data_sources.reader import flatten, read_capture, read_notice
 from data_sources.source import PhotoUnavailableError, SourceError
 from data_sources.values import as_number
-from greenhouse.interpreting import Interpreter
+from greenhouse.discovery.interpreting import Interpreter
 
 KEY = "-OTBEd2-aaaaaaaaaaaa"
 FIELDS = [

@@ -6,11 +6,11 @@ from datetime import timedelta
 import pytest
 
 from data_sources.keys import push_id
-from greenhouse.devices import list_devices
-from greenhouse.health import source_health
-from greenhouse.pictures import list_pictures
-from greenhouse.recording import record_until
-from greenhouse.settings import Settings, load_settings, update_settings
+from greenhouse.config.settings import Settings, load_settings, update_settings
+from greenhouse.photos.pictures import list_pictures
+from greenhouse.readings.devices import list_devices
+from greenhouse.readings.source_health import source_health
+from greenhouse.service.crew import record_until
 from greenhouse.times import utc_now
 from tests.browser.driving import wait_until
 from tests.support.database import FakeDatabase

@@ -14,10 +14,10 @@ from data_sources.memory import MemoryTree
 from data_sources.reader import read_feed
 from data_sources.stamps import standard_stamp
 from data_sources.units import as_quantity
+from greenhouse.discovery.interpreting import Interpreter
 from greenhouse.discovery.layouts import discover
-from greenhouse.documents import FileDocument
-from greenhouse.interpreting import Interpreter
-from greenhouse.mappings import Mapping, load_mapping
+from greenhouse.discovery.mappings import Mapping, load_mapping
+from greenhouse.folder.documents import FileDocument
 
 NOW = 1780000000
 

@@ -162,7 +162,7 @@ def test_a_node_with_no_time_is_not_passed_off_as_now_by_an_import(imported, row
 
 def test_a_node_with_no_time_is_recorded_when_it_changes(synced, leafwatch, database, rows, monkeypatch):
     synced(NODE)
-    monkeypatch.setattr("greenhouse.true_time.to_seconds", lambda time: int(time.timestamp()) + 60)
+    monkeypatch.setattr("greenhouse.polling.true_time.to_seconds", lambda time: int(time.timestamp()) + 60)
     leafwatch("sync")
     database.set("Sensor/Temperature", 25)
     leafwatch("sync")

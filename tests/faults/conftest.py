@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from greenhouse.connection import open_source
-from greenhouse.settings import Firebase
+from greenhouse.config.settings import Firebase
+from greenhouse.connections.opening import open_source
 from greenhouse.times import utc_now
 from tests.dashboard.conftest import show  # noqa: F401
 from tests.dashboard.reading import words

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from data_sources.keys import push_id
 from data_sources.layout import Feed
-from greenhouse import recorder
-from greenhouse.pictures import list_pictures
-from greenhouse.sample_intake import MAX_SENSORS
-from greenhouse.self_check import own_troubles
+from greenhouse.intake.samples import MAX_SENSORS
+from greenhouse.photos.pictures import list_pictures
+from greenhouse.polling import recorder
+from greenhouse.polling.self_check import own_troubles
 from greenhouse.times import to_seconds
 from tests.support.greenhouse import STEP
 from tests.support.rig import CAMERA_LISTS, UID, node

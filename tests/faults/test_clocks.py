@@ -8,12 +8,12 @@ from data_sources import paging
 from data_sources.keys import push_id
 from data_sources.layout import Feed, Layout
 from data_sources.source import Source
-from greenhouse.cursors import save_cursor
-from greenhouse.photo_fetching import wanted_photos
-from greenhouse.pictures import list_pictures
-from greenhouse.recorder import Recorder
-from greenhouse.self_check import own_troubles
-from greenhouse.status import device_statuses
+from greenhouse.alerting.status import device_statuses
+from greenhouse.intake.photo_fetching import wanted_photos
+from greenhouse.photos.pictures import list_pictures
+from greenhouse.polling.recorder import Recorder
+from greenhouse.polling.self_check import own_troubles
+from greenhouse.store.cursors import save_cursor
 from greenhouse.store.schema import photo_retries
 from greenhouse.times import to_seconds, utc_now
 from tests.support.greenhouse import STEP, Greenhouse

@@ -7,20 +7,20 @@ import numpy as np
 import pytest
 import sqlalchemy as sa
 
+from greenhouse.config.settings import Firebase, update_settings
 from greenhouse.errors import LeafwatchError
-from greenhouse.home import STORE_FILE
-from greenhouse.learning import go_back
-from greenhouse.models import head_for, stored_heads
-from greenhouse.photos import load_photo
-from greenhouse.pictures import get_picture, load_observation
-from greenhouse.rejudging import choose_policy
-from greenhouse.self_check import own_troubles
-from greenhouse.settings import Firebase, update_settings
+from greenhouse.folder.home import STORE_FILE
+from greenhouse.judging.learning import go_back
+from greenhouse.judging.rejudging import choose_policy
+from greenhouse.judging.uploads import save_upload
+from greenhouse.photos.heads import head_for, stored_heads
+from greenhouse.photos.pictures import get_picture, load_observation
+from greenhouse.photos.storing import load_photo
+from greenhouse.polling.self_check import own_troubles
 from greenhouse.store import open_store
 from greenhouse.store.schema import heads, observations, photos
+from greenhouse.store.unpacking import unpacked
 from greenhouse.times import utc_now
-from greenhouse.unpacking import unpacked
-from greenhouse.uploads import save_upload
 from inference import Observation, combine, observe, shipped_head
 from tests.dashboard.reading import words
 from tests.support.cases import DOUBT_ALL, TRUST_ALL, add_frame, leaves

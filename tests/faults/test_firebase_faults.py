@@ -10,9 +10,9 @@ from data_sources import firebase
 from data_sources.credentials import load_key
 from data_sources.firebase import BucketPhotos, FirebaseTree, firebase_app
 from data_sources.source import SourceError
-from greenhouse.health import source_health
-from greenhouse.pictures import list_pictures
-from greenhouse.self_check import own_troubles
+from greenhouse.photos.pictures import list_pictures
+from greenhouse.polling.self_check import own_troubles
+from greenhouse.readings.source_health import source_health
 from tests.dashboard.reading import words
 from tests.support.database import FakeDatabase
 from tests.support.greenhouse import STEP

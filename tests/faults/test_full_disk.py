@@ -9,12 +9,12 @@ from datetime import timedelta
 import pytest
 import sqlalchemy as sa
 
+from greenhouse.config.settings import Firebase, load_settings, update_settings
 from greenhouse.errors import LeafwatchError
-from greenhouse.pictures import list_pictures
+from greenhouse.judging.uploads import save_upload
+from greenhouse.photos.pictures import list_pictures
+from greenhouse.polling.self_check import own_troubles
 from greenhouse.review.queue import waiting_cases
-from greenhouse.self_check import own_troubles
-from greenhouse.settings import Firebase, load_settings, update_settings
-from greenhouse.uploads import save_upload
 from tests.dashboard.reading import tile, words
 from tests.support.cases import doubtful_uploads
 from tests.support.contents import contents

@@ -13,12 +13,12 @@ import sqlalchemy as sa
 from click.testing import CliRunner
 
 from dashboard.cli import main
-from greenhouse.home import DATABASE_VARIABLE
+from greenhouse.config.settings import Firebase, update_settings
+from greenhouse.folder.home import DATABASE_VARIABLE
+from greenhouse.judging.uploads import save_upload
 from greenhouse.review.queue import waiting_cases
-from greenhouse.settings import Firebase, update_settings
 from greenhouse.store import open_store
 from greenhouse.times import utc_now
-from greenhouse.uploads import save_upload
 from tests.support.cases import doubtful_uploads
 from tests.support.contents import contents
 from tests.support.killing import run

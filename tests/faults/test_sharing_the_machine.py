@@ -12,10 +12,10 @@ from benchmarks.speed.traffic import FREE_BYTES, month_of_traffic
 from data_sources import paging
 from data_sources.layout import Feed, Layout
 from data_sources.source import Source
-from greenhouse.cursors import save_cursor
-from greenhouse.pictures import frame_figures
+from greenhouse.judging.uploads import save_upload
+from greenhouse.photos.pictures import frame_figures
+from greenhouse.store.cursors import save_cursor
 from greenhouse.times import to_seconds
-from greenhouse.uploads import save_upload
 from inference.backbone import Graph
 from tests.support.greenhouse import Greenhouse
 from tests.support.rig import CAMERA_LISTS

@@ -27,12 +27,12 @@ from data_sources.tables.headings import read_heading
 from data_sources.tables.numbers import read_number
 from data_sources.tables.remarks import Remarks
 from data_sources.units import as_quantity
-from greenhouse.documents import document
+from greenhouse.config.settings import Settings
 from greenhouse.errors import LeafwatchError
-from greenhouse.export import reading_rows
+from greenhouse.files.export import reading_rows
 from greenhouse.files.intake import import_file
 from greenhouse.files.ledger import undo_import
-from greenhouse.settings import Settings
+from greenhouse.folder.documents import document
 from greenhouse.tabular import unguarded, write_csv, write_json_lines
 
 NOW = int(datetime(2026, 7, 1, tzinfo=UTC).timestamp())

@@ -7,10 +7,10 @@ import sqlalchemy as sa
 from data_sources import json_pages
 from data_sources.keys import push_id
 from data_sources.tables import grids
-from greenhouse import export, rollups, sample_intake
-from greenhouse.files import database_import, file_series, table_import
+from greenhouse.files import database_import, export, file_series, table_import
 from greenhouse.files.ledger import UNFINISHED, list_imports
-from greenhouse.sample_intake import MAX_SENSORS
+from greenhouse.intake.samples import MAX_SENSORS
+from greenhouse.readings import rollups
 from greenhouse.store import schema
 from greenhouse.times import DAY
 
@@ -79,7 +79,7 @@ def test_a_record_with_too_many_sensors_takes_no_room_from_those_after_it(bring,
 
 
 def test_devices_past_the_limit_are_counted_and_the_others_go_on(bring, stored, monkeypatch):
-    monkeypatch.setattr(sample_intake, "MAX_DEVICES", 2)
+    monkeypatch.setattr(samples, "MAX_DEVICES", 2)
     records = {push_id(START + 60 * step): {"device": name, "temp": 20} for step, name in enumerate("abca")}
     assert "Left out 1 reading past" in bring(json.dumps({"log": records}), name="log.json")
     assert stored("device") == ["a", "b", "a"]

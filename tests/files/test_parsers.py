@@ -11,8 +11,8 @@ from data_sources.tables.dating import date_rows
 from data_sources.tables.numbers import read_number, value_of
 from data_sources.tables.remarks import Remarks
 from data_sources.tables.table import read_table
+from greenhouse.config.settings import Settings
 from greenhouse.files.table_readings import read_series
-from greenhouse.settings import Settings
 
 NOW = int(datetime(2040, 1, 1, tzinfo=UTC).timestamp())
 FORMS = [

@@ -6,9 +6,9 @@ from PIL import ExifTags, Image
 
 from data_sources.photo_times import written_time
 from data_sources.tables.cell_times import read_time
-from greenhouse.cameras import list_cameras
-from greenhouse.pictures import list_pictures
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
+from greenhouse.photos.pictures import list_pictures
+from greenhouse.readings.cameras import list_cameras
 from greenhouse.store.schema import photos
 from tests.support.corpus import jpeg
 

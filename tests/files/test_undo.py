@@ -3,9 +3,9 @@ from datetime import timedelta
 
 import pytest
 
-from greenhouse.devices import has_data, list_devices
-from greenhouse.history import summary
-from greenhouse.settings import Settings, update_settings
+from greenhouse.config.settings import Settings, update_settings
+from greenhouse.readings.devices import has_data, list_devices
+from greenhouse.readings.history import summary
 from greenhouse.times import utc_now
 from tests.support.greenhouse import START, STEP, Greenhouse
 from tests.support.rig import UID, node

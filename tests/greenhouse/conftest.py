@@ -1,7 +1,7 @@
 import pytest
 
-from greenhouse.connection import open_source
-from greenhouse.settings import Firebase
+from greenhouse.config.settings import Firebase
+from greenhouse.connections.opening import open_source
 from tests.support.greenhouse import Greenhouse
 
 

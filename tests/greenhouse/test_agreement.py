@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from greenhouse.agreement import confidence_drift
+from greenhouse.review.agreement import confidence_drift
 from greenhouse.store.schema import diagnoses, pictures
 from greenhouse.times import to_seconds, utc_now
 

@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 
 from greenhouse.errors import LeafwatchError
-from greenhouse.leaf_health import latest_readable_frame, leaf_health
-from greenhouse.pictures import list_pictures
+from greenhouse.leaves.leaf_health import latest_readable_frame, leaf_health
+from greenhouse.photos.pictures import list_pictures
 from greenhouse.review.separating import ask_second_opinion
 from tests.support.greenhouse import START
 from tests.support.rig import stamp

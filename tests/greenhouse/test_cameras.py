@@ -2,9 +2,9 @@ from datetime import timedelta
 
 import pytest
 
-from greenhouse.cameras import devices_beside, list_cameras
-from greenhouse.devices import list_devices
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
+from greenhouse.readings.cameras import devices_beside, list_cameras
+from greenhouse.readings.devices import list_devices
 from greenhouse.store.schema import samples
 from tests.support.frames import write_frame
 from tests.support.greenhouse import START, Greenhouse

@@ -3,14 +3,14 @@ from datetime import UTC, datetime, timedelta
 
 from data_sources.simulation.leaves import draw_leaf
 from greenhouse.alerting.records import alerts_between
-from greenhouse.demo import Demo
-from greenhouse.devices import has_data, list_devices
-from greenhouse.history import line, summary
-from greenhouse.installation import Installation
-from greenhouse.photos import load_photo
-from greenhouse.pictures import list_pictures
-from greenhouse.settings import Settings, update_settings
-from greenhouse.status import device_statuses
+from greenhouse.alerting.status import device_statuses
+from greenhouse.config.settings import Settings, update_settings
+from greenhouse.photos.pictures import list_pictures
+from greenhouse.photos.storing import load_photo
+from greenhouse.readings.devices import has_data, list_devices
+from greenhouse.readings.history import line, summary
+from greenhouse.service.demo import Demo
+from greenhouse.service.installation import Installation
 from inference import open_photo
 
 # Noon in the greenhouse.

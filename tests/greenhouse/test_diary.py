@@ -2,10 +2,10 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from greenhouse.diary import Entry, add_entry, entries, remove_entry
 from greenhouse.errors import LeafwatchError
-from greenhouse.lesion_growth import treatment_effects
-from greenhouse.trends import DailySpread
+from greenhouse.leaves.lesion_growth import treatment_effects
+from greenhouse.leaves.trends import DailySpread
+from greenhouse.readings.diary import Entry, add_entry, entries, remove_entry
 
 pytestmark = pytest.mark.both_databases
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from greenhouse.examination import attach, examine
-from greenhouse.models import adopt_head
-from greenhouse.pictures import get_picture
-from greenhouse.rejudging import rejudge
+from greenhouse.judging.examination import attach, examine
+from greenhouse.judging.rejudging import rejudge
+from greenhouse.photos.heads import adopt_head
+from greenhouse.photos.pictures import get_picture
 from greenhouse.store.schema import pictures
 from inference import observe, shipped_head
 

@@ -8,8 +8,8 @@ import sqlalchemy as sa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from greenhouse.history import MAX_POINTS, daily_ranges, line, relay_spans, summary
-from greenhouse.rollups import good_readings
+from greenhouse.readings.history import MAX_POINTS, daily_ranges, line, relay_spans, summary
+from greenhouse.readings.rollups import good_readings
 from greenhouse.store import open_store
 from greenhouse.times import from_seconds, to_seconds
 from tests.support.greenhouse import START, STEP, Greenhouse

@@ -2,14 +2,14 @@ import shutil
 
 import pytest
 
-from greenhouse.agreement import agreement
-from greenhouse.crops import add_crop
-from greenhouse.learning import go_back, learn
-from greenhouse.models import head_for, intact_head, known_crops, stored_heads
-from greenhouse.self_check import own_troubles
+from greenhouse.judging.learning import go_back, learn
+from greenhouse.judging.own_crops import add_crop
+from greenhouse.judging.renewing import renew_heads
+from greenhouse.photos.heads import head_for, intact_head, known_crops, stored_heads
+from greenhouse.polling.self_check import own_troubles
+from greenhouse.review.agreement import agreement
 from greenhouse.store.schema import heads
 from greenhouse.times import utc_now
-from greenhouse.upgrading import renew_heads
 from inference import diagnose, shipped_head
 from tests.support import lessons
 from tests.support.lessons import decide

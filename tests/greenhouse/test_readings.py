@@ -3,10 +3,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from greenhouse.devices import list_devices
-from greenhouse.health import source_health
-from greenhouse.history import summary
-from greenhouse.sample_intake import MAX_SENSORS
+from greenhouse.intake.samples import MAX_SENSORS
+from greenhouse.readings.devices import list_devices
+from greenhouse.readings.history import summary
+from greenhouse.readings.source_health import source_health
 from tests.support.greenhouse import START, STEP
 from tests.support.rig import UID, node
 

@@ -8,12 +8,12 @@ import pytest
 from data_sources.folder import FolderPhotos
 from greenhouse.alerting.checking import check_alerts
 from greenhouse.alerting.records import open_alerts
-from greenhouse.devices import has_data, list_devices
-from greenhouse.health import source_health
-from greenhouse.photos import load_photo
-from greenhouse.pictures import frame_figures, list_pictures, load_observation
-from greenhouse.recording import record_until
-from greenhouse.settings import Firebase, Settings, update_settings
+from greenhouse.config.settings import Firebase, Settings, update_settings
+from greenhouse.photos.pictures import frame_figures, list_pictures, load_observation
+from greenhouse.photos.storing import load_photo
+from greenhouse.readings.devices import has_data, list_devices
+from greenhouse.readings.source_health import source_health
+from greenhouse.service.crew import record_until
 from greenhouse.times import utc_now
 from inference import Observation, diagnose
 from tests.support.greenhouse import START

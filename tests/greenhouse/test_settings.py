@@ -2,10 +2,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from greenhouse.config.sensors import SENSORS, Band
+from greenhouse.config.settings import (
+    SETTINGS_FILE,
+    Firebase,
+    Reservoir,
+    Target,
+    load_settings,
+    update_settings,
+)
+from greenhouse.config.targets import Limits, default_limits
 from greenhouse.errors import LeafwatchError
-from greenhouse.sensors import SENSORS, Band
-from greenhouse.settings import SETTINGS_FILE, Firebase, Reservoir, Target, load_settings, update_settings
-from greenhouse.targets import Limits, default_limits
 
 
 def test_saving_keeps_what_was_written_by_hand(tmp_path):

@@ -11,7 +11,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from greenhouse.errors import LeafwatchError
-from greenhouse.home import STORE_FILE
+from greenhouse.folder.home import STORE_FILE
 from greenhouse.store import open_store, schema
 from greenhouse.store.statements import insert_new
 from tests.support.greenhouse import Greenhouse

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from greenhouse.leaf_health import leaf_health
-from greenhouse.trends import DailySpread, daily_spreads, horsfall_barratt, progress, recent_change
+from greenhouse.leaves.leaf_health import leaf_health
+from greenhouse.leaves.trends import DailySpread, daily_spreads, horsfall_barratt, progress, recent_change
 from tests.support.frames import write_frame
 
 FIRST = date(2026, 6, 1)

@@ -3,9 +3,9 @@ import io
 import pytest
 from PIL import ExifTags, Image
 
-from greenhouse.photos import load_photo
-from greenhouse.pictures import get_picture, list_pictures
-from greenhouse.uploads import annotate, save_upload
+from greenhouse.judging.uploads import annotate, save_upload
+from greenhouse.photos.pictures import get_picture, list_pictures
+from greenhouse.photos.storing import load_photo
 from inference import UnreadablePhotoError
 from tests.support.corpus import jpeg
 

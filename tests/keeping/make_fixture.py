@@ -21,15 +21,15 @@ from dashboard.cli import main
 from data_sources.simulation.leaves import draw_leaf
 from greenhouse.alerting.checking import check_alerts
 from greenhouse.alerting.records import acknowledge, open_alerts
-from greenhouse.connection import current_layout, open_source
-from greenhouse.diary import add_entry
-from greenhouse.models import adopt_head
-from greenhouse.pictures import list_pictures
-from greenhouse.recorder import Recorder
-from greenhouse.rejudging import choose_policy
-from greenhouse.settings import load_settings, update_settings
+from greenhouse.config.settings import load_settings, update_settings
+from greenhouse.connections.opening import current_layout, open_source
+from greenhouse.judging.rejudging import choose_policy
+from greenhouse.judging.uploads import save_upload
+from greenhouse.photos.heads import adopt_head
+from greenhouse.photos.pictures import list_pictures
+from greenhouse.polling.recorder import Recorder
+from greenhouse.readings.diary import add_entry
 from greenhouse.store import open_store
-from greenhouse.uploads import save_upload
 from inference import Policy
 from inference.heads import shipped_head
 from tests.support.database import FakeDatabase

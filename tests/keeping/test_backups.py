@@ -15,13 +15,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from greenhouse.access.accounts import add_person
-from greenhouse.diary import add_entry
-from greenhouse.documents import document, list_documents
-from greenhouse.home import DATABASE_VARIABLE, STORE_FILE
+from greenhouse.config.settings import load_settings, update_settings
+from greenhouse.folder.documents import document, list_documents
+from greenhouse.folder.home import DATABASE_VARIABLE, STORE_FILE
 from greenhouse.keeping import copying
 from greenhouse.keeping.backup_file import verify
 from greenhouse.keeping.redacting import without_tokens
-from greenhouse.settings import load_settings, update_settings
+from greenhouse.readings.diary import add_entry
 from greenhouse.store import open_store
 from greenhouse.store.access_schema import sign_ins
 from greenhouse.store.documents import close_documents

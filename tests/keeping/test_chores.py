@@ -8,8 +8,9 @@ from datetime import UTC, timedelta
 import pytest
 import sqlalchemy as sa
 
-from greenhouse import photos
 from greenhouse.alerting.records import open_alerts
+from greenhouse.config.settings import Settings, Storage, update_settings
+from greenhouse.intake.photo_fetching import forget_misses, wanted_photos
 from greenhouse.keeping.backup_file import verify
 from greenhouse.keeping.disk import disk_use, outlook
 from greenhouse.keeping.keeper import Keeper
@@ -17,9 +18,8 @@ from greenhouse.keeping.room import stored_bytes
 from greenhouse.keeping.thinning import thin_frames
 from greenhouse.notifying.notifier import Notifier
 from greenhouse.notifying.recipients import add_recipient
-from greenhouse.photo_fetching import forget_misses, wanted_photos
-from greenhouse.pictures import frame_figures, get_picture
-from greenhouse.settings import Settings, Storage, update_settings
+from greenhouse.photos import storing
+from greenhouse.photos.pictures import frame_figures, get_picture
 from greenhouse.store import schema
 from greenhouse.store.care_schema import outbox
 from greenhouse.store.keeping_schema import daily_backups
@@ -41,7 +41,7 @@ def chores(store, now):
 
 def photo(store, seed):
     with store.write() as connection:
-        return photos.keep(connection, random.Random(str(seed)).randbytes(PHOTO_BYTES))
+        return storing.keep(connection, random.Random(str(seed)).randbytes(PHOTO_BYTES))
 
 
 def frame(store, time, **columns):

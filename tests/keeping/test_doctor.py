@@ -6,12 +6,12 @@ from datetime import timedelta
 import pytest
 import sqlalchemy as sa
 
-from greenhouse.documents import document
-from greenhouse.home import DATABASE_VARIABLE, STORE_FILE
+from greenhouse.config.settings import update_settings
+from greenhouse.folder.documents import document
+from greenhouse.folder.home import DATABASE_VARIABLE, STORE_FILE
 from greenhouse.keeping.daily import back_up_daily
 from greenhouse.keeping.keeper import Keeper
-from greenhouse.models import adopt_head
-from greenhouse.settings import update_settings
+from greenhouse.photos.heads import adopt_head
 from greenhouse.store import open_store
 from greenhouse.store.schema import heads
 from greenhouse.times import utc_now

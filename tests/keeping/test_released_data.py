@@ -12,19 +12,19 @@ import pytest
 
 from greenhouse.access.accounts import list_people
 from greenhouse.alerting.records import alerts_between
-from greenhouse.diary import entries
+from greenhouse.config.settings import load_settings
+from greenhouse.discovery.mappings import load_mapping, mapping_path
 from greenhouse.errors import LeafwatchError
-from greenhouse.home import STORE_FILE
+from greenhouse.folder.home import STORE_FILE
+from greenhouse.judging.renewing import renew_heads
 from greenhouse.keeping.backup_file import verify
-from greenhouse.mappings import load_mapping, mapping_path
-from greenhouse.models import policy_for
-from greenhouse.photos import load_photo
-from greenhouse.pictures import list_pictures, load_observation
-from greenhouse.settings import load_settings
+from greenhouse.photos.heads import policy_for
+from greenhouse.photos.pictures import list_pictures, load_observation
+from greenhouse.photos.storing import load_photo
+from greenhouse.readings.diary import entries
 from greenhouse.store import open_store
 from greenhouse.store.postgres import Postgres
 from greenhouse.store.upgrading import known_revisions, migrate
-from greenhouse.upgrading import renew_heads
 from inference import Observation, Policy, open_photo
 from inference.heads import Head
 from tests.keeping.make_fixture import START

@@ -1,6 +1,6 @@
 import pytest
 
-from greenhouse.rejudging import choose_policy
+from greenhouse.judging.rejudging import choose_policy
 from greenhouse.review.deciding import Reviewer
 from tests.support.cases import DOUBT_ALL, leaves
 

@@ -2,8 +2,8 @@ import csv
 
 import pytest
 
+from greenhouse.judging.uploads import annotate
 from greenhouse.review.queue import waiting_ids
-from greenhouse.uploads import annotate
 from tests.support.cases import add_frame, doubtful_uploads, sampled_key, sure
 from training.folders import read_class_folders
 

@@ -5,16 +5,16 @@ import sqlalchemy as sa
 from PIL import Image
 
 from greenhouse.errors import LeafwatchError
-from greenhouse.pictures import get_picture
+from greenhouse.judging.uploads import save_upload
+from greenhouse.photos.decisions import Finding
+from greenhouse.photos.pictures import get_picture
 from greenhouse.review.background import earlier_views, precedents
 from greenhouse.review.deciding import Reviewer
 from greenhouse.review.labels import completed, known_labels
 from greenhouse.review.learnable import learnable_cases
 from greenhouse.review.queue import extent, get_case, waiting_cases, waiting_ids
-from greenhouse.review.records import Finding
 from greenhouse.review.separating import ask_second_opinion
 from greenhouse.store.review_schema import decisions
-from greenhouse.uploads import save_upload
 from tests.support.cases import add_frame, doubtful_uploads, sampled_key, sure
 
 pytestmark = pytest.mark.both_databases

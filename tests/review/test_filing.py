@@ -3,15 +3,15 @@ from dataclasses import replace
 import pytest
 from PIL import Image, ImageEnhance
 
-from greenhouse.examination import attach, examine
-from greenhouse.pictures import get_picture
-from greenhouse.rejudging import choose_policy
+from greenhouse.judging.examination import attach, examine
+from greenhouse.judging.rejudging import choose_policy
+from greenhouse.judging.uploads import save_upload
+from greenhouse.photos.decisions import Finding
+from greenhouse.photos.pictures import get_picture
 from greenhouse.review.camera_setup import TOO_DARK, setup_notices
 from greenhouse.review.claims import SAMPLE_ONE_IN, is_sampled
 from greenhouse.review.queue import extent, get_case, waiting_cases, waiting_ids
-from greenhouse.review.records import Finding
 from greenhouse.review.separating import ask_second_opinion
-from greenhouse.uploads import save_upload
 from tests.support.cases import DOUBT_ALL, TRUST_ALL, add_frame, sampled_key, sure, unsure
 from tests.support.scenes import retaken, with_lesion
 

@@ -3,11 +3,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from greenhouse.documents import SETTINGS_FILE, document, replacing
-from greenhouse.editing import save_checked
+from greenhouse.config.settings import load_settings, update_settings
 from greenhouse.errors import LeafwatchError
+from greenhouse.folder.documents import SETTINGS_FILE, document, replacing
+from greenhouse.keeping.editing import save_checked
 from greenhouse.notifying.recipients import add_recipient, load_recipients
-from greenhouse.settings import load_settings, update_settings
 from greenhouse.times import utc_now
 
 both_databases = pytest.mark.both_databases

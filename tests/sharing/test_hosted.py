@@ -4,9 +4,9 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
-from greenhouse.following import Follower
-from greenhouse.home import DATABASE_VARIABLE, STORE_FILE
-from greenhouse.settings import update_settings
+from greenhouse.config.settings import update_settings
+from greenhouse.folder.home import DATABASE_VARIABLE, STORE_FILE
+from greenhouse.service.follower import Follower
 from greenhouse.times import utc_now
 from tests.browser.driving import SERVE, STREAMLIT_RUN, serving, wait_until
 from tests.support.postgres import PASSWORD

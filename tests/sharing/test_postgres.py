@@ -10,20 +10,20 @@ from contextlib import closing
 import pytest
 import sqlalchemy as sa
 
-from greenhouse.connecting import disconnect, save_connection
-from greenhouse.connection import saved_key
-from greenhouse.documents import list_documents
+from greenhouse.config.settings import Firebase, Settings, load_settings, update_settings
+from greenhouse.connections.opening import saved_key
+from greenhouse.connections.saving import disconnect, save_connection
+from greenhouse.connections.survey import survey
 from greenhouse.errors import LeafwatchError
-from greenhouse.home import DATABASE_VARIABLE, STORE_FILE
+from greenhouse.folder.documents import list_documents
+from greenhouse.folder.home import DATABASE_VARIABLE, STORE_FILE
+from greenhouse.intake.batches import store_records
+from greenhouse.intake.samples import Tally
 from greenhouse.notifying.recipients import add_recipient, load_recipients
-from greenhouse.record_storing import store_records
-from greenhouse.sample_intake import Tally
-from greenhouse.settings import Firebase, Settings, load_settings, update_settings
 from greenhouse.store import open_store, schema
 from greenhouse.store.database import backend_for
 from greenhouse.store.statements import insert_new
 from greenhouse.store.upgrading import known_revisions, migrate, revision_of
-from greenhouse.survey import survey
 from greenhouse.times import to_seconds, utc_now
 from tests.support.greenhouse import Greenhouse
 from tests.support.keys import service_account
@@ -159,7 +159,7 @@ def test_a_key_too_long_for_an_index_holds_up_no_other_record(store):
 
 OPEN_WHEN_TOLD = """
 import sys, alembic.command, greenhouse.store.database as database
-from greenhouse.home import home_folder
+from greenhouse.folder.home import home_folder
 migrate = database.migrate
 database.migrate = lambda connection: (print("migrated"), migrate(connection))
 print("ready", flush=True)

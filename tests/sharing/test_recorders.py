@@ -11,19 +11,18 @@ import psutil
 import pytest
 
 from data_sources.source import SourceError
-from greenhouse import following
-from greenhouse.connection import source_name
-from greenhouse.documents import SETTINGS_FILE, document
-from greenhouse.duties import ALERTS, STUCK_SECONDS, Duty
+from greenhouse.config.settings import load_settings, update_settings
+from greenhouse.connections.opening import source_name
 from greenhouse.errors import LeafwatchError
-from greenhouse.following import Follower
-from greenhouse.health import problems_of, report, source_health
+from greenhouse.folder.documents import SETTINGS_FILE, document
 from greenhouse.notifying.recipients import add_recipient, set_heartbeat
-from greenhouse.recording import record_until
-from greenhouse.settings import load_settings, update_settings
+from greenhouse.readings.source_health import problems_of, report, source_health
+from greenhouse.service.crew import record_until
+from greenhouse.service.duties import ALERTS, STUCK_SECONDS, Duty
+from greenhouse.service.follower import Follower
+from greenhouse.service.vitals import State, recorder_state
 from greenhouse.store.schema import duties, samples
 from greenhouse.times import DAY, utc_now
-from greenhouse.vitals import State, recorder_state
 from tests.browser.driving import wait_until
 from tests.support.inboxes import Webhook
 from tests.support.keys import service_account
@@ -31,7 +30,7 @@ from tests.support.keys import service_account
 both_databases = pytest.mark.both_databases
 # It polls only at its start and when asked, so that polls can be counted.
 RECORD = """
-from greenhouse import recorder
+from greenhouse.polling import recorder
 from greenhouse.notifying import notifier
 from greenhouse.store import postgres
 from dashboard.cli import main
@@ -204,8 +203,8 @@ def test_a_database_that_is_removed_during_a_read_leaves_no_problem_behind(store
         removed.wait()
         raise SourceError("It hung.")
 
-    monkeypatch.setattr("greenhouse.recorder.fetch_node", fail_late)
-    monkeypatch.setattr("greenhouse.recording.CLOSING_SECONDS", 0)
+    monkeypatch.setattr("greenhouse.polling.recorder.fetch_node", fail_late)
+    monkeypatch.setattr("greenhouse.service.crew.CLOSING_SECONDS", 0)
     report(store, name, last_attempt=1)
     thread = threading.Thread(target=record_until, args=[stop, store, home])
     thread.start()
@@ -228,7 +227,7 @@ def test_one_that_cannot_reach_firebase_gives_another_a_turn(follower, store, ho
     cut_off.step()
     other.step()
     assert (other.standing_by, recorder_state(store, home)) == (True, State.SOURCE_DOWN)
-    monkeypatch.setattr(following, "OFFER_EVERY_SECONDS", 0)
+    monkeypatch.setattr("greenhouse.service.follower.OFFER_EVERY_SECONDS", 0)
     cut_off.step()
     assert recorder_state(store, home) == State.SOURCE_DOWN
     rig.database.fault = None

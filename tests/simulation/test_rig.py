@@ -4,8 +4,8 @@ import pytest
 
 from data_sources.simulation.rig import UID, SimulatedRig
 from data_sources.simulation.scenario import Fault, Scenario, Trouble
-from greenhouse.sensors import sensor_for
-from greenhouse.settings import Settings
+from greenhouse.config.sensors import sensor_for
+from greenhouse.config.settings import Settings
 
 START = datetime(2026, 6, 1, tzinfo=UTC)
 

@@ -7,13 +7,13 @@ from itertools import islice
 
 from PIL import Image
 
-from greenhouse.examination import attach, examine
-from greenhouse.pictures import get_picture
-from greenhouse.rejudging import choose_policy
+from greenhouse.judging.examination import attach, examine
+from greenhouse.judging.rejudging import choose_policy
+from greenhouse.judging.uploads import save_upload
+from greenhouse.photos.pictures import get_picture
 from greenhouse.review.claims import is_sampled
 from greenhouse.store.schema import pictures
 from greenhouse.times import to_seconds
-from greenhouse.uploads import save_upload
 from inference import Policy, diagnose, observe
 from tests.support.corpus import jpeg
 from tests.support.scenes import retaken

@@ -1,8 +1,8 @@
 """Stored diagnoses that say what a test needs, with no photo and no model."""
 
+from greenhouse.photos.decisions import Finding
 from greenhouse.review.deciding import Reviewer
 from greenhouse.review.queue import get_case
-from greenhouse.review.records import Finding
 from greenhouse.store.review_schema import case_pictures, cases
 from greenhouse.store.schema import diagnoses, pictures
 from greenhouse.times import to_seconds

@@ -4,11 +4,11 @@ from datetime import UTC, datetime, timedelta
 
 from data_sources.memory import MemoryTree
 from data_sources.source import Source
-from greenhouse.devices import list_devices
-from greenhouse.export import reading_rows
-from greenhouse.recorder import Recorder
-from greenhouse.settings import Settings
-from greenhouse.status import device_statuses
+from greenhouse.alerting.status import device_statuses
+from greenhouse.config.settings import Settings
+from greenhouse.files.export import reading_rows
+from greenhouse.polling.recorder import Recorder
+from greenhouse.readings.devices import list_devices
 from tests.support.rig import UID, node
 
 START = datetime(2026, 6, 1, tzinfo=UTC)

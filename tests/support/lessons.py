@@ -5,11 +5,11 @@ import os
 import pickle
 from pathlib import Path
 
+from greenhouse.judging.uploads import save_upload
+from greenhouse.photos.decisions import Finding
 from greenhouse.review.deciding import Reviewer
 from greenhouse.review.queue import get_case
-from greenhouse.review.records import Finding
 from greenhouse.review.separating import ask_second_opinion
-from greenhouse.uploads import save_upload
 from training import learning
 
 REFITS = "LEAFWATCH_TEST_REFITS"

@@ -11,10 +11,10 @@ from dashboard.widgets.zones import zone_names, zone_words
 from data_sources.credentials import key_text
 from data_sources.firebase import bucket_name, database_url
 from data_sources.source import SourceError
-from greenhouse.connecting import propose
+from greenhouse.config.settings import Firebase, Settings
+from greenhouse.connections.saving import propose
+from greenhouse.connections.survey import Survey
 from greenhouse.errors import LeafwatchError
-from greenhouse.settings import Firebase, Settings
-from greenhouse.survey import Survey
 from greenhouse.times import to_seconds, utc_now
 
 # In the session, between looking and confirming.

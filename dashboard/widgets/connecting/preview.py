@@ -7,11 +7,11 @@ from dashboard.permissions import require
 from dashboard.text import plain
 from dashboard.widgets.connecting.form import PROPOSAL, Proposal
 from dashboard.wording import MISSING, ago
-from greenhouse.connecting import save_connection
-from greenhouse.devices import usual_name
-from greenhouse.home import postgres_url
-from greenhouse.installation import View
-from greenhouse.survey import STOCK_CLOCK, FoundDevice, Survey
+from greenhouse.connections.saving import save_connection
+from greenhouse.connections.survey import STOCK_CLOCK, FoundDevice, Survey
+from greenhouse.folder.home import postgres_url
+from greenhouse.readings.devices import usual_name
+from greenhouse.service.installation import View
 from greenhouse.times import to_seconds
 
 MOST_DEVICES = 6

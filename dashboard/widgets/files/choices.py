@@ -15,7 +15,7 @@ from data_sources.tables.choices import (
 from data_sources.tables.dating import ORDER_NAMES
 from data_sources.written_times import DateOrder
 from greenhouse.files.table_readings import USUAL_DEVICE
-from greenhouse.installation import View
+from greenhouse.service.installation import View
 
 TITLE = "How to read the files"
 LABELS: dict[Choice, str] = {

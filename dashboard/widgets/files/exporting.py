@@ -5,8 +5,8 @@ from datetime import timedelta
 import streamlit as st
 
 from dashboard.widgets.downloads import download_buttons
-from greenhouse.export import export_table
-from greenhouse.installation import View
+from greenhouse.files.export import export_table
+from greenhouse.service.installation import View
 from greenhouse.times import day_start
 
 KINDS = {"readings": "Readings", "frames": "Camera frames", "uploads": "Uploaded photos"}

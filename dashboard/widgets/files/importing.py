@@ -16,11 +16,11 @@ from dashboard.widgets.files.choices import ask_choices, remedy
 from data_sources.source import SourceError
 from data_sources.tables.choices import Choices, UnsettledError
 from data_sources.tables.files import TABLE_SUFFIXES
+from greenhouse.config.settings import load_settings
 from greenhouse.files.intake import import_file
 from greenhouse.files.photo_import import import_frames
 from greenhouse.files.receipts import Receipt
-from greenhouse.installation import View
-from greenhouse.settings import load_settings
+from greenhouse.service.installation import View
 from greenhouse.times import to_seconds
 from greenhouse.wording import count
 from inference import PHOTO_SUFFIXES

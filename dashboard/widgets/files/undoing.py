@@ -7,7 +7,7 @@ from dashboard.text import plain
 from dashboard.widgets.files.importing import forget_outcomes
 from dashboard.wording import moment
 from greenhouse.files.ledger import list_imports, undo_import
-from greenhouse.installation import View
+from greenhouse.service.installation import View
 
 PAGE_SIZE = 10
 UNDONE = "import_undone"

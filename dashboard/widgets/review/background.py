@@ -11,10 +11,10 @@ from dashboard.text import plain
 from dashboard.widgets.photos import show_photo
 from dashboard.widgets.review.desk import Desk, Ticket
 from dashboard.wording import moment
-from greenhouse.installation import View
-from greenhouse.pictures import Picture
+from greenhouse.photos.pictures import Picture
 from greenhouse.review.background import CLIMATE_DAYS, earlier_views, precedents
 from greenhouse.review.queue import Case, extent, pictures_of
+from greenhouse.service.installation import View
 from greenhouse.store import Store
 from greenhouse.wording import count
 

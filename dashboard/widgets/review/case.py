@@ -14,10 +14,10 @@ from dashboard.widgets.review.finding_form import finding_fields
 from dashboard.widgets.review.keys import OUTLINES, SKIP, answer_keys
 from dashboard.widgets.review.standing import download_case, who_and_when
 from dashboard.wording import moment
-from greenhouse.installation import View
+from greenhouse.photos.decisions import Finding
 from greenhouse.review.labels import known_labels
 from greenhouse.review.queue import Case
-from greenhouse.review.records import Finding
+from greenhouse.service.installation import View
 
 CAUSE_BADGES = {
     "unsure": ":orange-badge[Not sure]",

@@ -8,8 +8,8 @@ from dashboard.widgets.photos import THUMBNAIL_SIZE, show_photo
 from dashboard.widgets.review.case import case_title
 from dashboard.widgets.review.desk import Desk, Ticket, stores_of
 from dashboard.widgets.review.standing import who_and_when
-from greenhouse.installation import View
 from greenhouse.review.queue import decided_cases
+from greenhouse.service.installation import View
 
 SHOWN = 20
 

@@ -14,11 +14,11 @@ from dashboard.text import plain
 from dashboard.wording import moment
 from greenhouse.access.roles import OWNER
 from greenhouse.errors import LeafwatchError
-from greenhouse.installation import View
+from greenhouse.photos.decisions import Decision, Finding
 from greenhouse.review.deciding import Receipt, Reviewer
 from greenhouse.review.labels import completed, known_labels
 from greenhouse.review.queue import Case, get_case, urgent_count, waiting_ids
-from greenhouse.review.records import Decision, Finding
+from greenhouse.service.installation import View
 from greenhouse.store import Store
 from greenhouse.wording import count
 from inference import label_name

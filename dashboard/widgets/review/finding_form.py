@@ -7,9 +7,9 @@ import streamlit as st
 
 from dashboard.text import plain
 from dashboard.wording import listed
+from greenhouse.photos.decisions import Finding, Kind
 from greenhouse.review.deciding import MAX_ADVICE
 from greenhouse.review.labels import MAX_LABEL
-from greenhouse.review.records import Finding, Kind
 from inference import label_name
 
 # With a modifier, so that they work from inside a field.

@@ -8,10 +8,10 @@ import streamlit as st
 from dashboard.widgets.diagnosis import name_of
 from dashboard.widgets.review.desk import Desk, Ticket
 from dashboard.wording import chance
+from greenhouse.photos.decisions import Finding
 from greenhouse.review.claims import LEAST_PLAUSIBLE
 from greenhouse.review.labels import known_labels
 from greenhouse.review.queue import Case
-from greenhouse.review.records import Finding
 
 UNUSABLE, UNDO, OUTLINES, MORE, SKIP = "X", "Z", "O", "A", "Right"
 # Streamlit keeps C and R for itself.

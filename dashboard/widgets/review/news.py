@@ -10,10 +10,10 @@ from dashboard.widgets.review.background import SMALL
 from dashboard.widgets.review.case import case_title
 from dashboard.widgets.review.desk import stores_of
 from dashboard.widgets.review.standing import RECENTLY, advice_of, who_and_when
-from greenhouse.installation import View
+from greenhouse.photos.decisions import Finding
 from greenhouse.review.claims import is_urgent
 from greenhouse.review.queue import Case, decided_cases
-from greenhouse.review.records import Finding
+from greenhouse.service.installation import View
 from inference import HEALTHY, card_for
 
 SHOWN = 3

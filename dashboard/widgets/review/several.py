@@ -10,9 +10,9 @@ from dashboard.widgets.photos import THUMBNAIL_SIZE, show_photo
 from dashboard.widgets.review.case import case_badges, case_title
 from dashboard.widgets.review.desk import Desk, Ticket
 from dashboard.widgets.review.finding_form import finding_fields
-from greenhouse.installation import View
+from greenhouse.photos.decisions import Finding
 from greenhouse.review.labels import known_labels
-from greenhouse.review.records import Finding
+from greenhouse.service.installation import View
 
 CASES_A_PAGE = 12
 

@@ -12,9 +12,9 @@ from dashboard.widgets.review.keys import UNDO
 from dashboard.wording import moment
 from greenhouse.access.roles import MAX_NAME, OWNER
 from greenhouse.errors import LeafwatchError
-from greenhouse.installation import View
 from greenhouse.review.camera_setup import setup_notices
 from greenhouse.review.queue import urgent_count
+from greenhouse.service.installation import View
 from greenhouse.wording import count
 
 

@@ -10,11 +10,11 @@ from dashboard.permissions import guarded
 from dashboard.text import plain
 from dashboard.widgets.diagnosis import name_of, verdict
 from dashboard.wording import ago, moment
-from greenhouse.installation import View
-from greenhouse.pictures import Picture
+from greenhouse.photos.decisions import Decision
+from greenhouse.photos.pictures import Picture
 from greenhouse.review.queue import last_decision_time
-from greenhouse.review.records import Decision
 from greenhouse.review.separating import ask_second_opinion
+from greenhouse.service.installation import View
 from greenhouse.store import Store
 from inference import HEALTHY
 

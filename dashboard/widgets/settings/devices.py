@@ -6,11 +6,11 @@ from dashboard.shell import link_to
 from dashboard.text import plain
 from dashboard.widgets.settings.saving import refuse, save
 from dashboard.widgets.zones import zone_names, zone_words
-from greenhouse.cameras import Camera, list_cameras
-from greenhouse.devices import Device, list_devices
-from greenhouse.installation import View
-from greenhouse.models import known_crops
-from greenhouse.settings import DeviceSettings, Settings
+from greenhouse.config.settings import DeviceSettings, Settings
+from greenhouse.photos.heads import known_crops
+from greenhouse.readings.cameras import Camera, list_cameras
+from greenhouse.readings.devices import Device, list_devices
+from greenhouse.service.installation import View
 
 LONGEST_NAME = 60
 

@@ -7,11 +7,11 @@ from dashboard.shell import link_to
 from dashboard.text import plain
 from dashboard.widgets.settings.saving import save, saving
 from dashboard.widgets.zones import zone_names, zone_words
-from greenhouse.connecting import disconnect
-from greenhouse.documents import SETTINGS_FILE, document
-from greenhouse.installation import View
-from greenhouse.models import known_crops
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
+from greenhouse.connections.saving import disconnect
+from greenhouse.folder.documents import SETTINGS_FILE, document
+from greenhouse.photos.heads import known_crops
+from greenhouse.service.installation import View
 
 
 def general_section(view: View, settings: Settings) -> None:

@@ -9,7 +9,7 @@ from dashboard.context import installation
 from dashboard.permissions import require
 from dashboard.text import plain
 from dashboard.widgets.settings.saving import save, saves, saving
-from greenhouse.installation import View
+from greenhouse.config.settings import Hours, Settings
 from greenhouse.notifying.outbox import undelivered
 from greenhouse.notifying.recipients import (
     Audience,
@@ -21,7 +21,7 @@ from greenhouse.notifying.recipients import (
     set_heartbeat,
 )
 from greenhouse.notifying.sending import TEST_MESSAGE, describe, send, send_heartbeat
-from greenhouse.settings import Hours, Settings
+from greenhouse.service.installation import View
 from greenhouse.wording import count
 
 AUDIENCES: dict[Audience, str] = {

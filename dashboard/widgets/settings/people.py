@@ -12,7 +12,7 @@ from dashboard.widgets.settings.account import new_password
 from dashboard.widgets.settings.saving import saves, saving
 from greenhouse.access import accounts, passwords
 from greenhouse.access.roles import MAX_NAME, ROLES, Person, Role
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
 
 DUTIES = (
     "Growers view, upload and keep the diary. Agronomists also decide and teach the model. "

@@ -9,9 +9,9 @@ import streamlit as st
 from dashboard.context import installation
 from dashboard.permissions import require
 from dashboard.text import plain
+from greenhouse.config.settings import update_settings
 from greenhouse.errors import LeafwatchError
-from greenhouse.settings import update_settings
-from greenhouse.toml_files import WrongSettingError
+from greenhouse.folder.toml_files import WrongSettingError
 
 SAVED = "Saved."
 

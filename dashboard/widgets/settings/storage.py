@@ -9,12 +9,12 @@ from dashboard.text import plain
 from dashboard.widgets.settings.saving import refuse, save
 from dashboard.wording import moment
 from greenhouse.alerting.records import open_alerts
-from greenhouse.installation import View
+from greenhouse.config.settings import Settings, Storage
 from greenhouse.keeping.daily import backups_in, folder_of
 from greenhouse.keeping.disk import disk_use, outlook
 from greenhouse.keeping.keeper import disk_problem
 from greenhouse.keeping.room import size_in_words
-from greenhouse.settings import Settings, Storage
+from greenhouse.service.installation import View
 from greenhouse.wording import count
 
 USUAL_THINNING_DAYS = 90

@@ -6,12 +6,12 @@ from pydantic import ValidationError
 from dashboard.text import plain
 from dashboard.widgets.settings.saving import refuse, save, saves
 from greenhouse.alerting.checking import preview
-from greenhouse.devices import Device, list_devices
-from greenhouse.installation import View
-from greenhouse.sensors import SENSORS, Band, Sensor
-from greenhouse.settings import Settings, Target
-from greenhouse.targets import Limits, default_limits
-from greenhouse.toml_files import reason_for
+from greenhouse.config.sensors import SENSORS, Band, Sensor
+from greenhouse.config.settings import Settings, Target
+from greenhouse.config.targets import Limits, default_limits
+from greenhouse.folder.toml_files import reason_for
+from greenhouse.readings.devices import Device, list_devices
+from greenhouse.service.installation import View
 from greenhouse.wording import count
 
 ROWS = ("Day", "Night", "Critical")

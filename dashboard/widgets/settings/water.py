@@ -5,7 +5,7 @@ from datetime import time
 import streamlit as st
 
 from dashboard.widgets.settings.saving import refuse, save
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
 
 DIRECTIONS = {"emptier": "Emptier: the sensor looks down at the water", "fuller": "Fuller"}
 

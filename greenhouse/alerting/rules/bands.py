@@ -16,10 +16,10 @@ from greenhouse.alerting.findings import (
     steady_changes,
 )
 from greenhouse.alerting.records import Kind
-from greenhouse.daylight import bounds, limits_at
-from greenhouse.devices import Channel
+from greenhouse.readings.daylight import bounds, limits_at
+from greenhouse.readings.devices import Channel
+from greenhouse.readings.traces import Trace, Values, runs
 from greenhouse.times import MINUTE, to_seconds
-from greenhouse.traces import Trace, Values, runs
 
 WARNING_AFTER = 15 * MINUTE
 # Three readings from the stock rig.

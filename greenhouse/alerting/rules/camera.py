@@ -6,11 +6,11 @@ import numpy as np
 
 from greenhouse.alerting.findings import Change, Finding, Problem
 from greenhouse.alerting.records import Alert
-from greenhouse.daylight import is_day
-from greenhouse.pictures import FrameFigures
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
+from greenhouse.photos.pictures import FrameFigures
+from greenhouse.readings.daylight import is_day
+from greenhouse.readings.traces import Times, runs
 from greenhouse.times import HOUR, from_seconds, in_words, to_seconds
-from greenhouse.traces import Times, runs
 
 SILENT_AFTER = 2 * HOUR
 MISSED_FRAMES = 3

@@ -7,13 +7,13 @@ import numpy as np
 
 from greenhouse.alerting.findings import Change, Finding, Problem, dismissed, steady_changes
 from greenhouse.alerting.rules.camera import times_of
-from greenhouse.diary import Entry
-from greenhouse.leaf_health import dated
-from greenhouse.lesion_growth import NOTICEABLE_POINTS, days_of, same_view
-from greenhouse.pictures import FrameFigures, Picture
-from greenhouse.settings import Settings
+from greenhouse.config.settings import Settings
+from greenhouse.leaves.leaf_health import dated
+from greenhouse.leaves.lesion_growth import NOTICEABLE_POINTS, days_of, same_view
+from greenhouse.leaves.trends import daily_spreads
+from greenhouse.photos.pictures import FrameFigures, Picture
+from greenhouse.readings.diary import Entry
 from greenhouse.times import DAY, day_start, to_seconds
-from greenhouse.trends import daily_spreads
 from inference import HEALTHY, card_for, label_name
 
 SIGHTINGS, OF_FRAMES = 4, 6

@@ -7,9 +7,9 @@ import numpy as np
 
 from greenhouse.alerting.evidence import Evidence
 from greenhouse.alerting.findings import Change, Finding, Problem, dismissed, lasting, steady_changes
-from greenhouse.devices import Channel
+from greenhouse.readings.devices import Channel
+from greenhouse.readings.traces import Flags, could_be_stuck, flat
 from greenhouse.times import HOUR, MINUTE, from_seconds, in_words, to_seconds
-from greenhouse.traces import Flags, could_be_stuck, flat
 
 SILENT_AFTER = 15 * MINUTE
 DEAD_AFTER = 15 * MINUTE

@@ -1,0 +1,1 @@
+"""What a greenhouse is set to: its settings, the table of sensors, and their targets."""

@@ -1,0 +1,1 @@
+"""Opening, surveying and saving the connection to a database."""

@@ -1,0 +1,1 @@
+"""The data folder: where it is, its locks, and the documents that people edit."""

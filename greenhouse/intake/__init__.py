@@ -1,0 +1,1 @@
+"""Puts records into the store, whether they were polled or imported."""

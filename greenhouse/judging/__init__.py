@@ -1,0 +1,1 @@
+"""Diagnosing stored pictures, and teaching the heads that do it."""

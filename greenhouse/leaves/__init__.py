@@ -1,0 +1,1 @@
+"""What the frames say about the leaves over days."""

@@ -1,0 +1,1 @@
+"""Stored pictures, with their photos, heads and decisions."""

@@ -1,0 +1,1 @@
+"""Copies one live source into the store."""

@@ -1,0 +1,1 @@
+"""The devices in the store, and their history."""
