@@ -79,7 +79,7 @@ def test_a_record_with_too_many_sensors_takes_no_room_from_those_after_it(bring,
 
 
 def test_devices_past_the_limit_are_counted_and_the_others_go_on(bring, stored, monkeypatch):
-    monkeypatch.setattr(samples, "MAX_DEVICES", 2)
+    monkeypatch.setattr("greenhouse.intake.samples.MAX_DEVICES", 2)
     records = {push_id(START + 60 * step): {"device": name, "temp": 20} for step, name in enumerate("abca")}
     assert "Left out 1 reading past" in bring(json.dumps({"log": records}), name="log.json")
     assert stored("device") == ["a", "b", "a"]
