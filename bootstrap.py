@@ -49,7 +49,7 @@ def main(arguments: list[str]) -> None:
     run("ruff", "check", folder=ROOT)
     run("ruff", "format", "--check", folder=ROOT)
     run("mypy", folder=ROOT)
-    run("pytest", *arguments[1:], folder=ROOT)
+    run("pytest", "--numprocesses=2", *arguments[1:], folder=ROOT)
 
 
 if __name__ == "__main__":
