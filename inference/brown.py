@@ -11,9 +11,8 @@ WEBCAM_SIZE = 640
 
 def brown_percent(photo: Image.Image) -> float | None:
     """Brown pixels per hundred green ones, which can exceed 100. None when nothing is green."""
-    frame = cv2.resize(
-        np.asarray(photo), scaled_to_fit(photo.size, WEBCAM_SIZE), interpolation=cv2.INTER_AREA
-    )
+    # An opened photo is at most twice this size, so no pixel is passed over.
+    frame = cv2.resize(np.asarray(photo), scaled_to_fit(photo.size, WEBCAM_SIZE))
     hsv = cv2.cvtColor(frame, cv2.COLOR_RGB2HSV)
 
     def count(low: tuple[int, int, int], high: tuple[int, int, int], kernel_size: int) -> int:

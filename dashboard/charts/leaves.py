@@ -30,6 +30,7 @@ from greenhouse.wording import count
 from inference import HEALTHY
 
 DAY_MILLISECONDS = 86_400_000
+MOST_MARKED_DAYS = 100
 
 
 def severity_chart(health: LeafHealth, period: Period) -> go.Figure:
@@ -105,9 +106,10 @@ def _add_daily(
     """The median as a line and the middle half of the frames as a band. Both break at missing days."""
     if not days:
         return
-    broken: list[DailySpread | None] = []
-    for _, run in groupby(enumerate(days), lambda pair: pair[1].day - timedelta(pair[0])):
-        broken += [*(spread for _, spread in run), None]
+    by_run = groupby(enumerate(days), lambda pair: pair[1].day - timedelta(pair[0]))
+    runs = [[spread for _, spread in run] for _, run in by_run]
+    broken = [spread for run in runs for spread in (*run, None)]
+    few = len(days) < MOST_MARKED_DAYS
     lows = [(noon(spread.day), spread.low) if spread else (None, None) for spread in broken]
     highs = [(noon(spread.day), spread.high) if spread else (None, None) for spread in broken]
     add_band(figure, lows, highs, colour, name)
@@ -115,9 +117,10 @@ def _add_daily(
         x=[time for time, _ in lows],
         y=[spread.median if spread else None for spread in broken],
         name=name,
-        mode="lines+markers",
+        # Many markers are slow to draw, but a line alone would hide a day between two gaps.
+        mode="lines+markers" if few or any(len(run) == 1 for run in runs) else "lines",
         line={"color": colour, "width": 2, "dash": dash},
-        marker={"size": 5 if len(days) < 100 else 2},
+        marker={"size": 5 if few else 2},
         legendgroup=name,
     )
 

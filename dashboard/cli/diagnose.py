@@ -15,7 +15,7 @@ from dashboard.cli.errors import plain_errors, printable
 from greenhouse.folder.home import home_folder
 from greenhouse.tabular import write_csv, write_json_lines
 from inference import Diagnosis, Observation, UnreadablePhotoError, examine, find_photos, label_name
-from inference.backbone import load_backbone
+from inference.backbone import keep_to_one_core, load_backbone
 from inference.mask_files import MaskFolder
 from training.progress import each_photo
 
@@ -45,10 +45,9 @@ def diagnose(paths: tuple[str, ...], crop: str, form: str, masks: Path | None, s
     """
     failures: list[str] = []
     files = list(_files(paths, failures))
-    with ThreadPoolExecutor() as meanwhile:
-        # Most of one photo's time goes on loading the store and the graph.
-        if len(files) == 1:
-            meanwhile.submit(load_backbone().graph.load)
+    # The graph loads while the store does, for the cores that each photo will get.
+    with ThreadPoolExecutor(initializer=keep_to_one_core if len(files) > 1 else None) as meanwhile:
+        meanwhile.submit(load_backbone().graph.load)
         head, policy = chosen_model(crop)
     mask_folder = MaskFolder(masks) if masks else None
 
