@@ -1,5 +1,7 @@
 """The web server round the pages: its options, and the recorder that lives as long as it does."""
 
+import ctypes
+import platform
 import threading
 import tomllib
 import webbrowser
@@ -24,12 +26,21 @@ from dashboard.gate.gate import Gate, is_shared
 from dashboard.shell import ASSETS, main, show_failure
 from greenhouse.access.accounts import has_accounts
 
+M_ARENA_MAX = -8
+
+
+def _share_heaps() -> None:
+    """Each run of a page has a new thread, and glibc would keep eight heaps a core, each at its fullest."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 2)
+
 
 @asynccontextmanager
 async def _lifespan(door: Door, demo_photos: Sequence[Path], _app: st.App) -> AsyncIterator[None]:
     host, port = st.get_option("server.address"), st.get_option("server.port")
     scheme = "https" if st.get_option("server.sslCertFile") else "http"
     url = own_url(host, port, scheme)
+    _share_heaps()
     installation().start(demo_photos)
     announce(host, port, scheme)
     if is_shared() and not has_accounts(installation().store):

@@ -11,11 +11,12 @@ from tests.browser.driving import serving
 MONTH_SECONDS = 240
 IDLE_SECONDS = 60
 PAGES = {"Overview": "/", "Climate": "/climate", "Leaf health": "/leaf-health", "Review": "/review"}
-# The demo's rig lives a month in `MONTH_SECONDS`, and then at the usual pace.
+# The demo's rig lives a month in `MONTH_SECONDS`, and then at the usual pace. Time comes a day at once,
+# since on a clock that raced the lists would always be due, and the photos never get their turn.
 HURRIED = f"""
 import datetime, time, greenhouse.times as times
 started = time.monotonic()
-gained = lambda: datetime.timedelta(days=30) * min(1, (time.monotonic() - started) / {MONTH_SECONDS})
+gained = lambda: datetime.timedelta(days=min(30, 30 * (time.monotonic() - started) // {MONTH_SECONDS}))
 times.utc_now = lambda: datetime.datetime.now(datetime.UTC) + gained()
 from dashboard.cli import main
 main()
