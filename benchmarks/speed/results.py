@@ -19,7 +19,8 @@ def duration(seconds):
 def faster(work, ours, baseline, times):
     """Ours must take at most `1 / times` of the baseline's seconds."""
     ratio = baseline / ours
-    return Line(work, duration(ours), duration(baseline), f"{ratio:.1f}x faster", f"{times}x", ratio >= times)
+    outcome = f"{ratio:.1f}x faster" if ratio >= 1 else f"{1 / ratio:.1f}x slower"
+    return Line(work, duration(ours), duration(baseline), outcome, f"{times}x", ratio >= times)
 
 
 def within(work, large, small, times):
