@@ -8,7 +8,7 @@ from PIL import Image
 from inference import open_photo
 from training.corpus import read_manifest
 
-# Gives an enlarged photo the 3 to 4 MB of a phone's own, and with them its cost of decoding.
+# Gives an enlarged photo the 3 MB or so of a phone's own, and with them its cost of decoding.
 GRAIN = 8
 
 

@@ -74,7 +74,8 @@ def settle(page, title):
 
 
 def scrolls_sideways(page):
-    return page.get_by_test_id("stMain").evaluate("main => main.scrollWidth > main.clientWidth")
+    parts = page.locator("[data-testid=stMain], [role=tablist]")
+    return parts.evaluate_all("parts => parts.some(part => part.scrollWidth > part.clientWidth)")
 
 
 def go_to(page, title):
