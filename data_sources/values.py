@@ -34,5 +34,8 @@ def as_text(value: Any, limit: int = MAX_TEXT) -> str | None:
     """Short text that can be stored, or None for anything empty or nested."""
     if not isinstance(value, (str, int, float)):
         return None
-    text = str(value)[:limit]
-    return (text if text.isprintable() else _UNSTORABLE.sub("\ufffd", text)) or None
+    return storable(str(value)[:limit]) or None
+
+
+def storable(text: str) -> str:
+    return text if text.isprintable() else _UNSTORABLE.sub("\ufffd", text)

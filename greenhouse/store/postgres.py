@@ -1,6 +1,5 @@
 """What is particular to a store on PostgreSQL, which is made to keep the promises that SQLite keeps."""
 
-import re
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -14,6 +13,7 @@ from psycopg.adapt import Loader
 from psycopg.types.string import StrDumper, StrDumperUnknown
 from sqlalchemy.ext.compiler import compiles
 
+from data_sources.values import storable
 from greenhouse.errors import LeafwatchError
 from greenhouse.folder.home import DATABASE_VARIABLE
 from greenhouse.folder.locks import WAIT_SECONDS, lock_number
@@ -35,7 +35,6 @@ _SERVER_KEEPALIVES = (
     "SET LOCAL tcp_keepalives_count = 3; SET LOCAL tcp_user_timeout = 50000"
 )
 _BARE_NUMBER = sa.literal(0).type
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Postgres:
@@ -157,7 +156,7 @@ class _StorableText(StrDumper):
     """PostgreSQL refuses NUL, and one such character must not hold up every record after it."""
 
     def dump(self, obj: str) -> Buffer:
-        return _UNSTORABLE.sub("\ufffd", obj).encode()
+        return storable(obj).encode()
 
 
 class _StorableUntypedText(_StorableText):
