@@ -1,8 +1,6 @@
 """Twenty people at once, and an upload, while the recorder works through a backlog of frames."""
 
 import itertools
-import os
-import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +16,7 @@ from websockets.sync.client import connect
 from benchmarks.speed.browsing import chromium_page, draw
 from benchmarks.speed.photos_as_taken import field_photos, jpeg
 from benchmarks.speed.results import Line, duration
-from benchmarks.speed.timing import LEAFWATCH, seconds
+from benchmarks.speed.timing import leafwatch, seconds
 from greenhouse.store import open_store, schema
 from greenhouse.times import utc_now
 from tests.browser.driving import serving, wait_until
@@ -41,10 +39,7 @@ def measure(scratch, corpus):
     home = scratch / "home"
     with FakeDatabase() as database, serving(home) as url, chromium_page() as page:
         _fill(Rig(database), scratch / "frames", [jpeg(path, (640, 480)) for path in photos])
-        connecting = [*LEAFWATCH, "connect", database.url, "--photos", scratch / "frames"]
-        subprocess.run(
-            connecting, env=os.environ | {"LEAFWATCH_HOME": str(home)}, check=True, capture_output=True
-        )
+        leafwatch(home, "connect", database.url, "--photos", scratch / "frames")
         with closing(open_store(home)) as store:
             wait_until(lambda: _diagnosed(store))
             behind_backlog = _upload_seconds(page, url, uploads)
@@ -60,12 +55,7 @@ def measure(scratch, corpus):
             left = FRAMES - _diagnosed(store)
             assert left > 0, "the backlog ended too soon"
     with serving(scratch / "quiet") as url, chromium_page() as page:
-        subprocess.run(
-            [*LEAFWATCH, "import", scratch / "frames" / "one.csv"],
-            env=os.environ | {"LEAFWATCH_HOME": str(scratch / "quiet")},
-            check=True,
-            capture_output=True,
-        )
+        leafwatch(scratch / "quiet", "import", scratch / "frames" / "one.csv")
         alone = _upload_seconds(page, url, uploads)
 
     errors = sum(failed for _, failed in visits) + (home / "server.log").read_text().count("Traceback")

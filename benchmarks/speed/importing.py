@@ -9,8 +9,8 @@ from tempfile import mkdtemp
 from typing import NamedTuple
 
 from benchmarks.speed.results import Line, faster, within
-from benchmarks.speed.timing import LEAFWATCH
 from benchmarks.speed.year_files import write_log, write_rig, write_table
+from tests.browser.driving import LEAFWATCH
 
 PANDAS = [sys.executable, Path(__file__).with_name("baselines") / "importing.py"]
 # A child's peak memory starts at its parent's, so the parent has to be small.

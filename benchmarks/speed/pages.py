@@ -2,7 +2,6 @@
 
 import json
 import os
-import subprocess
 import sys
 import threading
 from contextlib import ExitStack, closing, contextmanager
@@ -13,7 +12,7 @@ from pathlib import Path
 from benchmarks.speed import histories
 from benchmarks.speed.browsing import chromium_page, visitor
 from benchmarks.speed.results import faster, within
-from benchmarks.speed.timing import LEAFWATCH, medians
+from benchmarks.speed.timing import leafwatch, medians
 from greenhouse.store import open_store
 from tests.browser.driving import serving
 
@@ -43,8 +42,7 @@ def greenhouse(scratch, days):
     """A data folder with this many days of readings and frames."""
     home, export = scratch / f"{days}-days", scratch / f"{days}.json"
     export.write_text(json.dumps(histories.tree(days), separators=(",", ":")))
-    environment = os.environ | {"LEAFWATCH_HOME": str(home)}
-    subprocess.run([*LEAFWATCH, "import", export], env=environment, check=True, capture_output=True)
+    leafwatch(home, "import", export)
     with closing(open_store(home)) as store:
         histories.add_frames(store, days)
     return home

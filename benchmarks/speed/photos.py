@@ -12,10 +12,11 @@ from PIL import Image
 
 from benchmarks.speed.photos_as_taken import field_photos, jpeg
 from benchmarks.speed.results import Line, faster
-from benchmarks.speed.timing import LEAFWATCH, medians, process
+from benchmarks.speed.timing import medians, process
 from greenhouse.store import open_store
 from inference import examine, shipped_head
 from inference.backbone import MODEL_FOLDER
+from tests.browser.driving import LEAFWATCH
 
 BASELINES = Path(__file__).with_name("baselines")
 FRAMES = 30

@@ -1,11 +1,11 @@
 """Times rivals turn by turn, so that a busy moment of the machine falls on all of them."""
 
+import os
 import subprocess
-import sys
 from statistics import median
 from time import perf_counter
 
-LEAFWATCH = [sys.executable, "-c", "from dashboard.cli import main; main()"]
+from tests.browser.driving import LEAFWATCH
 
 
 def seconds(work, *arguments):
@@ -23,3 +23,9 @@ def medians(rivals, inputs):
 def process(*command):
     """A rival that runs a fresh process, with its input as the last argument."""
     return lambda argument: subprocess.run([*command, argument], check=True, capture_output=True)
+
+
+def leafwatch(home, *arguments):
+    """Runs a command that sets up this data folder."""
+    environment = os.environ | {"LEAFWATCH_HOME": str(home)}
+    subprocess.run([*LEAFWATCH, *arguments], env=environment, check=True, capture_output=True)
